@@ -1,0 +1,3 @@
+"""Authorship attribution and verification over streams of JSON records."""
+
+__version__ = "0.1.0"

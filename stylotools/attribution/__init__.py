@@ -1,0 +1,1 @@
+"""Naming the author of a text with a trained model."""

@@ -1,0 +1,124 @@
+"""Running a stage over a stream, so that every input ends in the output or among the rejects."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
+
+import orjson
+
+from stylotools.errors import RecordError, StyloError
+from stylotools.stream import atomic
+from stylotools.stream.parallel import ordered_map
+from stylotools.stream.records import Record, encode
+from stylotools.stream.sources import Item
+
+Result = TypeVar("Result")
+Stage = Callable[[Record], Iterable[Record]]
+
+_BATCH_RECORDS = 64
+_BATCH_CHARACTERS = 200_000
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Where a stage's results and rejects go, and how the work is spread."""
+
+    warn: Callable[[str], None]
+    output: str | None = None
+    rejects: str | None = None
+    jobs: int = 1
+    strict: bool = False
+    line_buffered: bool = False
+
+    def run(self, stage: Stage, items: Iterable[Item], render: Callable[[Record], bytes] = encode) -> int:
+        """Write the stage's results, and return how many inputs were rejected."""
+        rejected = 0
+        # Reading ahead for workers would hold back the answer that a co-process is waiting for.
+        jobs, size = (1, 1) if self.line_buffered else (self.jobs, _BATCH_RECORDS)
+        work = partial(_attempt_each, partial(_rendered, stage, render))
+        with ExitStack() as stack:
+            rejects = stack.enter_context(atomic.output(self.rejects)) if self.rejects else None
+            output = stack.enter_context(atomic.output(self.output))
+            for outcomes in stack.enter_context(closing(ordered_map(work, _batches(items, size), jobs))):
+                for outcome in outcomes:
+                    if isinstance(outcome, bytes):
+                        output.write(outcome)
+                        continue
+                    if self.strict:
+                        raise StyloError(_complaint(outcome))
+                    rejected += 1
+                    self.warn(_complaint(outcome))
+                    if rejects:
+                        rejects.write(_reject_line(outcome))
+                        rejects.flush()
+                output.flush()
+        return rejected
+
+
+def map_every(stage: Callable[[Record], Result], items: Iterable[Item], jobs: int = 1) -> Iterator[Result]:
+    """The stage's result for each input, stopping at the first bad one: for work that needs all its input."""
+    work = partial(_attempt_each, stage)
+    with closing(ordered_map(work, _batches(items, _BATCH_RECORDS), jobs)) as batches:
+        for outcomes in batches:
+            for outcome in outcomes:
+                if isinstance(outcome, Item):
+                    raise StyloError(_complaint(outcome))
+                yield outcome
+
+
+def _batches(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        if isinstance(item.content, bytes):
+            size += len(item.content)
+        else:
+            text = item.content.get("text")
+            size += len(text) if isinstance(text, str) else _BATCH_CHARACTERS
+        if len(batch) >= most or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _attempt_each(stage: Callable[[Record], Result], batch: list[Item]) -> list[Result | Item]:
+    outcomes: list[Result | Item] = []
+    for item in batch:
+        try:
+            outcomes.append(stage(item.record()))
+        except RecordError as error:
+            outcomes.append(item.failing(error))
+    return outcomes
+
+
+def _rendered(stage: Stage, render: Callable[[Record], bytes], record: Record) -> bytes:
+    try:
+        return b"".join(map(render, stage(record)))
+    except orjson.JSONEncodeError as error:
+        raise RecordError(f"the record cannot be written as JSON ({error})") from None
+
+
+def _complaint(item: Item) -> str:
+    assert item.error
+    name = (item.original() or {}).get("id")
+    return f"{item.place}: {item.error}" if name in (None, item.place) else f"{item.place}: id {name}: {item.error}"
+
+
+def _reject_line(item: Item) -> bytes:
+    assert item.error
+    raw = item.content if isinstance(item.content, bytes) else encode(item.content) if item.content else None
+    name = (item.original() or {}).get("id")
+    return encode(
+        {
+            "id": str(name) if isinstance(name, str | int) else item.place,
+            "source": item.source,
+            "line": item.line,
+            "cause": item.error.cause,
+            "remedy": item.error.remedy,
+            "input": raw and raw.rstrip(b"\r\n").decode("utf-8", "backslashreplace"),
+        }
+    )

@@ -1,0 +1,127 @@
+"""Model folders: a readable model.json beside data files, every one of them checksummed."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from stylotools import __version__
+from stylotools.errors import StyloError
+from stylotools.stream import atomic, files
+from stylotools.stream.records import Record, without
+
+FORMAT = 1
+MANIFEST = "model.json"
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _checksum(manifest: Record) -> str:
+    return digest(orjson.dumps(without(manifest, ["checksum"]), option=orjson.OPT_SORT_KEYS))
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model folder, held in memory."""
+
+    manifest: Record
+    files: Mapping[str, bytes]
+
+    @classmethod
+    def create(cls, kind: str, description: Record, contents: Mapping[str, bytes]) -> "Model":
+        manifest = {"format": FORMAT, "kind": kind, "made_by": f"stylotools {__version__}", **description}
+        manifest["files"] = {name: digest(data) for name, data in sorted(contents.items())}
+        manifest = orjson.loads(orjson.dumps(manifest, option=orjson.OPT_SERIALIZE_NUMPY))
+        return cls({**manifest, "checksum": _checksum(manifest)}, contents)
+
+    @classmethod
+    def load(cls, folder: str | Path, kind: str | None = None) -> "Model":
+        manifest = _read_manifest(Path(folder))
+        if manifest["format"] > FORMAT:
+            raise StyloError(
+                f"{folder}: the model has format {manifest['format']}, and this version reads up to {FORMAT}",
+                "upgrade stylotools",
+            )
+        if manifest.get("checksum") != _checksum(manifest):
+            raise _damaged(folder, f"{MANIFEST} was changed after training")
+        if kind and manifest["kind"] != kind:
+            raise StyloError(
+                f"{folder}: this model's kind is '{manifest['kind']}', not '{kind}'",
+                f"make one with stylo-train {kind}",
+            )
+        return cls(manifest, {name: _read_part(Path(folder), name, sha) for name, sha in manifest["files"].items()})
+
+    @classmethod
+    def bundled(cls, kind: str) -> "Model":
+        package = Path(__file__).parent.parent
+        in_checkout = package.parent / "models"
+        return cls.load((package / "models" if (package / "models").is_dir() else in_checkout) / kind, kind)
+
+    def __getitem__(self, key: str) -> Any:
+        return self.manifest[key]
+
+    @property
+    def hash(self) -> str:
+        return str(self.manifest["checksum"][:12])
+
+    def contents(self, prefix: str = "") -> dict[str, bytes]:
+        """Every file, the manifest too. A prefix nests this model in another."""
+        manifest = orjson.dumps(self.manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+        return {prefix + name: data for name, data in {MANIFEST: manifest, **self.files}.items()}
+
+    def nested(self, prefix: str) -> "Model":
+        manifest = orjson.loads(self.files[prefix + MANIFEST])
+        return Model(manifest, {name: self.files[prefix + name] for name in manifest["files"]})
+
+    def save(self, folder: str) -> None:
+        check_replaceable(folder)
+        atomic.write_folder(folder, self.contents())
+
+
+def _damaged(folder: str | Path, cause: str) -> StyloError:
+    return StyloError(f"{folder}: damaged model: {cause}", "restore it from a copy or train it again")
+
+
+def _read_manifest(folder: Path) -> Record:
+    if not (folder / MANIFEST).is_file():
+        cause = f"not a model folder, as it has no {MANIFEST}" if folder.exists() else "no such model folder"
+        raise StyloError(f"{folder}: {cause}", "name a folder that stylo-train wrote")
+    try:
+        manifest = orjson.loads((folder / MANIFEST).read_bytes())
+    except orjson.JSONDecodeError:
+        raise _damaged(folder, f"{MANIFEST} is not valid JSON") from None
+    if not (isinstance(manifest, dict) and type(manifest.get("format")) is int and "kind" in manifest):
+        raise _damaged(folder, f"{MANIFEST} gives no format and kind")
+    return manifest
+
+
+def _read_part(folder: Path, name: str, expected: str) -> bytes:
+    path = (folder / name).resolve()
+    if not path.is_relative_to(folder.resolve()):
+        raise _damaged(folder, f"{name} lies outside the folder")
+    if not path.is_file():
+        raise _damaged(folder, f"{name} is missing")
+    if digest(data := path.read_bytes()) != expected:
+        raise _damaged(folder, f"{name} does not match its checksum")
+    return data
+
+
+def check_replaceable(folder: str) -> None:
+    """Refuse a destination unless it is new, empty, or holds a model and nothing else."""
+    atomic.check_writable(folder)
+    path = Path(folder)
+    if not path.exists() or (path.is_dir() and not any(path.iterdir())):
+        return
+    remedy = "name a new folder, an empty one or an earlier model"
+    try:
+        own = {MANIFEST, *_read_manifest(path).get("files", ())}
+    except StyloError:
+        raise StyloError(f"{folder} exists and is not a model", remedy) from None
+    found = (file.relative_to(path).as_posix() for file in sorted(path.rglob("*")) if not file.is_dir())
+    if stray := next((name for name in found if name not in own and Path(name).name != ".DS_Store"), None):
+        raise StyloError(f"{folder} holds {files.printable(stray)}, which is not part of the model", remedy)

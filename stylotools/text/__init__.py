@@ -1,0 +1,1 @@
+"""Normalising, tokenising, tagging, eliding and chunking."""

@@ -1,0 +1,24 @@
+"""Doing work once per word type."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Memo(dict[Key, Value]):
+    """A cache whose hits run at the speed of a plain dict. It empties itself when full."""
+
+    def __init__(self, compute: Callable[[Key], Value], limit: int = 200_000) -> None:
+        self._compute = compute
+        self._limit = limit
+
+    def __missing__(self, key: Key) -> Value:
+        if len(self) >= self._limit:
+            self.clear()
+        value = self[key] = self._compute(key)
+        return value
+
+    def each(self, keys: Iterable[Key]) -> list[Value]:
+        return list(map(self.__getitem__, keys))

@@ -1,0 +1,129 @@
+"""Part-of-speech taggers: the small CNN, and any spaCy pipeline."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+import orjson
+
+from stylotools.errors import StyloError
+from stylotools.stream.models import Model
+from stylotools.stream.onnx_session import Graph
+from stylotools.stream.records import Record
+from stylotools.text.memo import Memo
+from stylotools.text.normalise import normalise
+from stylotools.text.tokenise import Tokeniser
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+FEATURES_PER_TOKEN = 8
+_REPEATS = re.compile(r"(.)\1\1+")
+_WINDOW = 1024
+_NOT_FOR_TAGGING = ["parser", "ner", "lemmatizer", "senter", "entity_linker", "textcat", "spancat"]
+
+
+class Tagger(Protocol):
+    @property
+    def tokeniser(self) -> Tokeniser: ...
+
+    @property
+    def settings(self) -> Record:
+        """What tells this tagger from every other."""
+
+    def __call__(self, tokens: list[str]) -> list[str]: ...
+
+
+def token_features(token: str) -> list[str]:
+    """What the CNN knows of a token: itself, its shape, how it starts and how it ends."""
+    token = normalise(token)
+    lower = token.lower()
+    shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in token[:30])
+    return [
+        "w " + lower,
+        "h " + _REPEATS.sub(r"\1\1", shape),
+        "p " + token[:1],
+        "q " + lower[:3],
+        "1 " + lower[-1:],
+        "2 " + lower[-2:],
+        "3 " + lower[-3:],
+        "4 " + lower[-4:],
+    ]
+
+
+def feature_rows(rows: Mapping[str, int], token: str) -> list[int]:
+    """A token's rows in the embedding table. Row 0 stands for any unknown feature."""
+    return [rows.get(feature, 0) for feature in token_features(token)]
+
+
+def _windows(length: int, margin: int) -> Iterator[tuple[slice, slice]]:
+    """Slices with context on both sides, each with the part of it that counts."""
+    for start in range(0, length, _WINDOW):
+        first = max(0, start - margin)
+        yield slice(first, start + _WINDOW + margin), slice(start - first, start - first + _WINDOW)
+
+
+class CnnTagger:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.settings = {"tagger": f"cnn-{model.hash}"}
+        self.tokeniser = Tokeniser(model["lang"])
+        self._tags = np.array(model["labels"], object)
+        self._features = Memo(self._packed_rows)
+
+    @cached_property
+    def _graph(self) -> Graph:
+        return Graph(self.model.files["tagger.onnx"])
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {feature: row for row, feature in enumerate(orjson.loads(self.model.files["features.json"]), 1)}
+
+    def _packed_rows(self, token: str) -> bytes:
+        return np.array(feature_rows(self._rows, token), np.int32).tobytes()
+
+    def __call__(self, tokens: list[str]) -> list[str]:
+        features = np.frombuffer(b"".join(self._features.each(tokens)), np.int32).reshape(-1, FEATURES_PER_TOKEN)
+        tags: list[str] = []
+        for window, kept in _windows(len(tokens), self.model["context"]):
+            tags += self._tags[self._graph(features=features[window])[kept]].tolist()
+        return tags
+
+
+class SpacyTagger:
+    """Loading a pipeline can run its code, so only a name that the user gave may reach this class."""
+
+    def __init__(self, name: str) -> None:
+        self.pipeline = load_pipeline(name, exclude=_NOT_FOR_TAGGING)
+        meta = self.pipeline.meta
+        self.settings = {"tagger": f"spacy-{meta['lang']}_{meta['name']}-{meta['version']}"}
+        self.tokeniser = Tokeniser(meta["lang"], self.pipeline)
+
+    def __call__(self, tokens: list[str], spaces: list[bool] | None = None) -> list[str]:
+        from spacy.tokens import Doc
+
+        tags: list[str] = []
+        for window, kept in _windows(len(tokens), margin=32):
+            doc = self.pipeline(Doc(self.pipeline.vocab, tokens[window], spaces and spaces[window]))
+            found = [token.tag_ or token.pos_ for token in doc[kept]]
+            if not any(found):
+                raise StyloError(f"{self.settings['tagger']} gives no tags", "name a pipeline that has a tagger")
+            tags += [tag or "XX" for tag in found]
+        return tags
+
+
+def load_pipeline(name: str, exclude: list[str]) -> "Language":
+    import spacy
+
+    # An unpacked spaCy package keeps its pipeline one folder down.
+    inner = sorted(Path(name).glob("*/config.cfg")) if not Path(name, "config.cfg").exists() else []
+    try:
+        return spacy.load(inner[0].parent if len(inner) == 1 else name, exclude=exclude)
+    except (OSError, ValueError, ImportError) as error:
+        raise StyloError(
+            f"cannot load the spaCy pipeline '{name}' ({str(error).split('. ')[0]})",
+            "install it, or give the path of its folder",
+        ) from None

@@ -1,0 +1,85 @@
+"""spaCy's tokenizer over normalised text, with offsets into the original."""
+
+import sys
+from functools import cached_property
+from itertools import chain
+from operator import itemgetter
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylotools.errors import MisuseError, StyloError
+from stylotools.text.memo import Memo
+from stylotools.text.normalise import normalise, pieces
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_LAST_SPACE = 0x3000
+_IS_SPACE = np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
+# spaCy's affix search is quadratic in the length of a run without spaces.
+_LONGEST_RUN = 200
+_LARGEST_VOCABULARY = 400_000
+_ALIGNMENT_REACH = 200
+
+
+class Tokeniser:
+    """spaCy splits each run of non-space text on its own, so each distinct run is split only once."""
+
+    def __init__(self, lang: str = "en", pipeline: "Language | None" = None) -> None:
+        self.lang = lang
+        self._pipeline = pipeline
+        self._runs = Memo(self._split)
+
+    @cached_property
+    def _nlp(self) -> "Language":
+        import spacy
+
+        try:
+            return self._pipeline or spacy.blank(self.lang)
+        except ImportError as error:
+            if "E048" in str(error):
+                raise MisuseError(f"spaCy has no language '{self.lang}'", "use a code such as en or de") from None
+            raise StyloError(f"spaCy cannot tokenise '{self.lang}' yet: {error}") from None
+
+    def __call__(self, text: str) -> tuple[list[str], list[int]]:
+        """The tokens, and where each starts in the text."""
+        runs = self._runs.each(text.split())
+        tokens = list(chain.from_iterable(map(itemgetter(0), runs)))
+        within = np.fromiter(chain.from_iterable(map(itemgetter(1), runs)), np.int64, len(tokens))
+        counts = np.fromiter(map(itemgetter(2), runs), np.int64, len(runs))
+        return tokens, (np.repeat(_run_starts(text), counts) + within).tolist()
+
+    def _split(self, run: str) -> tuple[tuple[str, ...], tuple[int, ...], int]:
+        tokens, starts = [], []
+        for piece, origins in pieces(run):
+            for at in range(0, len(piece), _LONGEST_RUN):
+                for token in self._nlp.tokenizer(piece[at : at + _LONGEST_RUN]):
+                    tokens.append(sys.intern(token.text))
+                    starts.append(origins[at + token.idx])
+        if len(self._runs) % 1000 == 999 and len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
+            del self._nlp  # spaCy never forgets a word, so start afresh
+        return tuple(tokens), tuple(starts), len(tokens)
+
+
+def _run_starts(text: str) -> NDArray[np.intp]:
+    points = np.frombuffer((" " + text).encode("utf-32-le", "surrogatepass"), np.uint32)
+    space = _IS_SPACE.take(points, mode="clip")
+    return np.flatnonzero(space[:-1] & ~space[1:])
+
+
+def align(tokens: list[str], text: str) -> list[int]:
+    """Offsets for tokens made elsewhere. A token that the text does not hold gets the position reached."""
+    offsets, reached = [], 0
+    for token in tokens:
+        while reached < len(text) and text[reached].isspace():
+            reached += 1
+        if normalise(text[reached : reached + len(token)]) == normalise(token):
+            found = reached
+        else:
+            found = text.find(token, reached, reached + len(token) + _ALIGNMENT_REACH)
+        offsets.append(max(found, reached))
+        if found >= 0:
+            reached = min(found + len(token), len(text))
+    return offsets

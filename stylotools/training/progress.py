@@ -1,0 +1,25 @@
+"""How training tells its caller what is happening. By default it says nothing."""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from tqdm import tqdm
+
+Step = TypeVar("Step")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`status` takes passing news, such as an epoch's accuracy; `warn` takes what must not be missed."""
+
+    bars: bool = False
+    warn: Callable[[str], None] = lambda _: None
+
+    def over(self, steps: Iterable[Step], doing: str, unit: str) -> Iterable[Step]:
+        return tqdm(steps, desc=doing, unit=f" {unit}", leave=False) if self.bars else steps
+
+    def status(self, message: str) -> None:
+        if self.bars:
+            tqdm.write(message, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Deciding whether two texts have one author."""
