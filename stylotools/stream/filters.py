@@ -1,10 +1,11 @@
 """Running a stage over a stream, so that every input ends in the output or among the rejects."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from itertools import chain, groupby
+from typing import BinaryIO, TypeVar, cast
 
 import orjson
 
@@ -34,27 +35,61 @@ class Filter:
 
     def run(self, stage: Stage, items: Iterable[Item], render: Callable[[Record], bytes] = encode) -> int:
         """Write the stage's results, and return how many inputs were rejected."""
-        rejected = 0
+        with self._opened() as (output, rejects):
+            for results in self._accepted(partial(_rendered, stage, render), items, rejects):
+                output.writelines(results)
+                output.flush()
+        return rejects.count
+
+    def run_on_all(
+        self,
+        check: Callable[[Record], Record],
+        combine: Callable[[list[Record]], Iterable[Record]],
+        items: Iterable[Item],
+    ) -> int:
+        """Like `run`, for results that are made from all the accepted inputs together."""
+        with self._opened() as (output, rejects):
+            if records := list(chain.from_iterable(self._accepted(check, items, rejects))):
+                output.writelines(map(encode, combine(records)))
+        return rejects.count
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[BinaryIO, "_Rejects"]]:
+        with ExitStack() as stack:
+            saved = stack.enter_context(atomic.output(self.rejects)) if self.rejects else None
+            output = stack.enter_context(atomic.output(self.output))
+            yield output, _Rejects(self.warn, self.strict, saved)
+
+    def _accepted(
+        self, stage: Callable[[Record], Result], items: Iterable[Item], rejects: "_Rejects"
+    ) -> Iterator[list[Result]]:
         # Reading ahead for workers would hold back the answer that a co-process is waiting for.
         jobs, size = (1, 1) if self.line_buffered else (self.jobs, _BATCH_RECORDS)
-        work = partial(_attempt_each, partial(_rendered, stage, render))
-        with ExitStack() as stack:
-            rejects = stack.enter_context(atomic.output(self.rejects)) if self.rejects else None
-            output = stack.enter_context(atomic.output(self.output))
-            for outcomes in stack.enter_context(closing(ordered_map(work, _batches(items, size), jobs))):
-                for outcome in outcomes:
-                    if isinstance(outcome, bytes):
-                        output.write(outcome)
-                        continue
-                    if self.strict:
-                        raise StyloError(_complaint(outcome))
-                    rejected += 1
-                    self.warn(_complaint(outcome))
-                    if rejects:
-                        rejects.write(_reject_line(outcome))
-                        rejects.flush()
-                output.flush()
-        return rejected
+        with closing(ordered_map(partial(_attempt_each, stage), _batches(items, size), jobs)) as batches:
+            for outcomes in batches:
+                for failed, alike in groupby(outcomes, lambda outcome: isinstance(outcome, Item)):
+                    if failed:
+                        rejects.add(cast(Iterable[Item], alike))
+                    else:
+                        yield cast(list[Result], list(alike))
+
+
+@dataclass
+class _Rejects:
+    warn: Callable[[str], None]
+    strict: bool
+    saved: BinaryIO | None
+    count: int = 0
+
+    def add(self, items: Iterable[Item]) -> None:
+        for item in items:
+            if self.strict:
+                raise StyloError(_complaint(item))
+            self.count += 1
+            self.warn(_complaint(item))
+            if self.saved:
+                self.saved.write(_reject_line(item))
+                self.saved.flush()
 
 
 def map_every(stage: Callable[[Record], Result], items: Iterable[Item], jobs: int = 1) -> Iterator[Result]:

@@ -20,15 +20,14 @@ _QUEUED_PER_WORKER = 3
 _work: Callable[[Any], Any]
 
 
-def ordered_map(
-    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int
-) -> Generator[Result, None, None]:
+def ordered_map(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Generator[Result, None, None]:
     """Like `map`, in `jobs` processes. `work` goes to each worker once, and few tasks wait at a time."""
     if jobs == 1:
         yield from map(work, tasks)
         return
     others = set(multiprocessing.active_children())
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
+    # Forked workers inherit the loaded model and the imports, which a fresh process would spend seconds on.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
     pending: deque[Future[Result]] = deque()
     try:
         for task in tasks:

@@ -12,14 +12,15 @@ Step = TypeVar("Step")
 
 @dataclass(frozen=True)
 class Progress:
-    """`status` takes passing news, such as an epoch's accuracy; `warn` takes what must not be missed."""
+    """`status` takes passing news, shown if `verbose`; `warn` takes what must not be missed."""
 
     bars: bool = False
+    verbose: bool = False
     warn: Callable[[str], None] = lambda _: None
 
     def over(self, steps: Iterable[Step], doing: str, unit: str) -> Iterable[Step]:
         return tqdm(steps, desc=doing, unit=f" {unit}", leave=False) if self.bars else steps
 
     def status(self, message: str) -> None:
-        if self.bars:
+        if self.verbose:
             tqdm.write(message, file=sys.stderr)

@@ -4,7 +4,7 @@ import random
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 
@@ -49,7 +49,12 @@ class Teacher:
     def _roughen(self, text: str) -> str:
         """Books are too tidy to teach the careless capitals and missing stops of mail and the web."""
         draw = random.Random(zlib.crc32(text.encode(), self.seed))
-        styles = [str, str.lower, str.upper, lambda sentence: sentence.rstrip().removesuffix(".") + " "]
+        styles: list[Callable[[str], str]] = [
+            str,
+            str.lower,
+            str.upper,
+            lambda sentence: sentence.rstrip().removesuffix(".") + " ",
+        ]
         return "".join(draw.choices(styles, [86, 8, 1, 5])[0](sentence) for sentence in _SENTENCE.findall(text))
 
 
@@ -82,9 +87,14 @@ def train_tagger(lessons: Iterable[Lesson], teacher: Teacher, epochs: int, progr
             "teacher": teacher.tagger.settings["tagger"],
             "teacher_licence": meta.get("license"),
         },
-        "quality": {"agreement_with_teacher": round(float(agreement), 4), "held_out_tokens": len(tokens) - split},
+        "quality": {
+            "agreement_with_teacher": round(float(agreement), 4),
+            "held_out_tokens": len(tokens) - split,
+        },
     }
-    return Model.create("tagger", description, {"tagger.onnx": network.export(), "features.json": orjson.dumps(features)})
+    return Model.create(
+        "tagger", description, {"tagger.onnx": network.export(), "features.json": orjson.dumps(features)}
+    )
 
 
 def _encode(tokens: list[str]) -> tuple[list[str], NDArray[np.int32]]:

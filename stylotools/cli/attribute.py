@@ -1,0 +1,41 @@
+"""stylo-attribute"""
+
+import click
+
+from stylotools.cli.options import Inputs, Outputs, filter_options, input_options, model_option, refuse_with
+from stylotools.cli.process import command, run
+from stylotools.cli.text_options import spacy_option
+
+
+@command(
+    "stylo-attribute",
+    "stylo-attribute -m model disputed/ | jq -r '[.id, .predicted] | @tsv'",
+    "stylo-attribute -m model --by-chunk test.jsonl | stylo-score --table",
+)
+@model_option("A model from stylo-train attribute.", required=True)
+@click.option("--by-chunk", is_flag=True, help="Give a result for each segment of a document.")
+@click.option("--by-document", is_flag=True, help="Join each document's chunks, and give one result for them.")
+@spacy_option
+@input_options
+@filter_options
+def attribute(
+    model: str, by_chunk: bool, by_document: bool, spacy: str | None, inputs: Inputs, outputs: Outputs
+) -> int:
+    """Say which of a model's authors wrote each document.
+
+    A document is judged whole and a chunk alone. Any tagging and eliding that a record lacks is done here.
+    """
+    from stylotools.attribution.attributor import Attributor
+    from stylotools.stream.models import Model
+    from stylotools.text.rejoin import rejoined
+
+    items = inputs.items()
+    if by_document:
+        refuse_with("--by-document", "by_chunk")
+        items = rejoined(items)
+    attributor = Attributor(Model.load(model, "attribute"), spacy)
+    return outputs.run(attributor.by_chunk if by_chunk else lambda record: [attributor(record)], items)
+
+
+def main() -> None:
+    run(attribute)

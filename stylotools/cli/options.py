@@ -1,0 +1,181 @@
+"""The flags that commands share. Each group reaches its command as one object."""
+
+import codecs
+import functools
+import math
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from stylotools.cli.process import SOME_REJECTED, complain
+from stylotools.errors import MisuseError
+
+if TYPE_CHECKING:
+    from stylotools.stream.filters import Filter, Stage
+    from stylotools.stream.records import Record
+    from stylotools.stream.sources import Item, Reader
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+POSITIVE = click.IntRange(min=1)
+
+
+class Number(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is not a finite number", param, ctx)
+
+
+def group(argument: str, bundle: Any, *options: Decorator) -> Decorator:
+    """Add the options to a command, and pass their values as one dataclass."""
+    names = [field.name for field in fields(bundle)]
+
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def bundled(**values: Any) -> Any:
+            own = {name: values.pop(name) for name in names if name in values}
+            return function(**values, **{argument: bundle(**own)})
+
+        decorated: Callable[..., Any] = bundled
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Inputs:
+    operands: tuple[str, ...]
+    format: str | None
+    encoding: str | None
+
+    def reader(self, folder_field: str = "author") -> "Reader":
+        from stylotools.stream.sources import Reader
+
+        return Reader(self.format, self.encoding, folder_field)
+
+    def items(self, folder_field: str = "author") -> Iterator["Item"]:
+        if not self.operands and sys.stdin.isatty():
+            raise click.UsageError("no input: name files or folders, or pipe records in")
+        return self.reader(folder_field).items(self.operands)
+
+    def other(self, path: str) -> "Inputs":
+        """The input that a flag names. --format speaks only of the operands."""
+        return replace(self, operands=(path,), format=None)
+
+    def whole(self, check: Callable[["Record"], "Record"], jobs: int = 1) -> list["Record"]:
+        """Every record, for work that a bad one must stop."""
+        from stylotools.stream.filters import map_every
+
+        return list(map_every(check, self.items(), jobs))
+
+
+def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
+    try:
+        "".encode(name or "utf-8")
+    except LookupError:
+        raise click.BadParameter(f"'{name}' is not a text encoding") from None
+    return name and codecs.lookup(name).name
+
+
+input_options = group(
+    "inputs",
+    Inputs,
+    click.argument("operands", nargs=-1, type=click.Path(allow_dash=True, readable=False), metavar="[INPUT]..."),
+    click.option("--format", type=click.Choice(["text", "jsonl"]), help="Read every input as this, whatever its name."),
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_known_encoding,
+        help="Encoding of text files that are not UTF-8, UTF-16 or cp1252.",
+    ),
+)
+
+output_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    metavar="FILE",
+    help="Write here, not to stdout, and only on success.",
+)
+jobs_option = click.option("-j", "--jobs", type=POSITIVE, default=1, metavar="N", help="Work in N processes.")
+quiet_option = click.option("-q", "--quiet", is_flag=True, help="No progress or advice; errors are still shown.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Seed for random draws."
+)
+
+
+def model_option(help: str, required: bool = False) -> Decorator:
+    return click.option("-m", "--model", type=click.Path(), metavar="DIR", required=required, help=help)
+
+
+@dataclass(frozen=True)
+class Outputs:
+    output: str | None
+    rejects: str | None
+    jobs: int
+    strict: bool
+    line_buffered: bool
+    quiet: bool
+
+    def __post_init__(self) -> None:
+        if self.output and self.rejects and Path(self.output).resolve() == Path(self.rejects).resolve():
+            raise MisuseError("-o and --rejects name the same file")
+
+    def advise(self, message: str) -> None:
+        if not self.quiet:
+            complain(message)
+
+    def run(self, stage: "Stage", items: Iterator["Item"], render: Callable[["Record"], bytes] | None = None) -> int:
+        """Run a filter, and return the exit status."""
+        from stylotools.stream.records import encode
+
+        return self._status(self._filter().run(stage, items, render or encode))
+
+    def run_on_all(
+        self,
+        check: Callable[["Record"], "Record"],
+        combine: Callable[[list["Record"]], list["Record"]],
+        items: Iterator["Item"],
+    ) -> int:
+        return self._status(self._filter().run_on_all(check, combine, items))
+
+    def _filter(self) -> "Filter":
+        from stylotools.stream.filters import Filter
+
+        return Filter(complain, self.output, self.rejects, self.jobs, self.strict, self.line_buffered)
+
+    def _status(self, rejected: int) -> int:
+        if rejected > 1:
+            self.advise(f"{rejected} inputs rejected" + (f", saved in {self.rejects}" if self.rejects else ""))
+        return SOME_REJECTED if rejected else 0
+
+
+filter_options = group(
+    "outputs",
+    Outputs,
+    output_option,
+    jobs_option,
+    click.option("--strict", is_flag=True, help="Stop at the first bad record."),
+    click.option("--rejects", type=click.Path(), metavar="FILE", help="Save each bad record here, with its cause."),
+    click.option("--line-buffered", is_flag=True, help="Answer each record before reading the next."),
+    quiet_option,
+)
+
+
+def given(*names: str) -> list[str]:
+    """Which of these parameters the user set, spelt as flags."""
+    context = click.get_current_context()
+    typed = click.core.ParameterSource.COMMANDLINE
+    parameters = (each for each in context.command.params if each.name in names)
+    return [each.opts[-1] for each in parameters if context.get_parameter_source(str(each.name)) is typed]
+
+
+def refuse_with(flag: str, *names: str) -> None:
+    if clashing := given(*names):
+        raise click.UsageError(f"{clashing[0]} cannot be used with {flag}")

@@ -1,0 +1,123 @@
+"""How every command starts and ends: one-line errors, exit statuses and signals."""
+
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable
+from types import FrameType
+from typing import Any, NoReturn
+
+import click
+
+from stylotools import __version__
+from stylotools.errors import MisuseError, StyloError
+
+FAILED, MISUSE, SOME_REJECTED = 1, 2, 3
+_STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS")
+CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+
+
+class _Signalled(BaseException):
+    """Unwinds the stack, so that drafts are removed and workers stopped, before the signal takes its course."""
+
+
+class Command(click.Command):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would turn it into status 1
+            raise _Signalled(signal.SIGPIPE) from None
+
+
+def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """Declare a command. The function's docstring is its help, and what it returns is its exit status."""
+    epilog = "\b\nExamples:\n" + "\n".join(f"  {example}" for example in examples)
+    declare = click.command(name, cls=Command, epilog=epilog, context_settings=CONTEXT)
+    return lambda function: declare(version_option(function))
+
+
+version_option = click.version_option(__version__, message="%(prog)s (stylotools) %(version)s")
+
+
+def complain(message: str) -> None:
+    """One line on stderr, whatever a file name or an id in it holds."""
+    context = click.get_current_context(silent=True)
+    _say(context.command_path if context else "stylotools", message)
+
+
+def _say(name: str, message: str) -> None:
+    print(f"{name}: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
+
+
+class _NoTorch:
+    """An import hook, because SciPy trips over the usual None in sys.modules."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "torch":
+            raise ModuleNotFoundError("torch is not used in this run", name=name)
+
+
+def without_torch() -> None:
+    """spaCy imports torch if it can, which costs seconds and is of no use in scoring."""
+    sys.meta_path.insert(0, _NoTorch())  # type: ignore[arg-type]
+
+
+def run(program: click.Command, trains: bool = False) -> NoReturn:
+    name = str(program.name)
+    if not trains:
+        without_torch()
+        for limit in _THREAD_LIMITS:
+            os.environ.setdefault(limit, "1")
+    if not os.environ.get("STYLO_TRACEBACK"):
+        warnings.simplefilter("ignore")
+    for number in _STOPPING:
+        if signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, _unwind)
+    try:
+        status = program.main(prog_name=name, standalone_mode=False) or 0
+    except _Signalled as stop:
+        status = _die_of(stop.args[0])
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        status = MISUSE
+    except Exception as error:
+        if os.environ.get("STYLO_TRACEBACK"):
+            raise
+        message, status = _explain(error, name)
+        _say(name, message)
+    _exit(status)
+
+
+def _explain(error: Exception, name: str) -> tuple[str, int]:
+    if isinstance(error, click.UsageError):
+        path = error.ctx.command_path if error.ctx else name
+        return f"{' '.join(error.format_message().split()).rstrip('.')}; see {path} --help", MISUSE
+    if isinstance(error, StyloError):
+        return str(error), MISUSE if isinstance(error, MisuseError) else FAILED
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror, FAILED
+    if isinstance(error, MemoryError):
+        return "out of memory; use a smaller -j or less input", FAILED
+    return f"unexpected {type(error).__name__}: {error}; set STYLO_TRACEBACK=1 to see where", FAILED
+
+
+def _unwind(number: int, _frame: FrameType | None) -> None:
+    raise _Signalled(number)
+
+
+def _die_of(number: int) -> int:
+    signal.signal(number, signal.SIG_DFL)
+    os.kill(os.getpid(), number)
+    return 128 + number
+
+
+def _exit(status: int) -> NoReturn:
+    """Leave without tearing down the numerical libraries, which takes longer than a small run."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        status = status or FAILED
+    sys.stderr.flush()
+    os._exit(status)

@@ -1,0 +1,54 @@
+"""stylo-score"""
+
+import click
+
+from stylotools.cli.options import Inputs, input_options, output_option, quiet_option
+from stylotools.cli.process import command, run
+
+
+@command(
+    "stylo-score",
+    "stylo-attribute -m model --by-chunk test.jsonl | stylo-score --table",
+    "stylo-score answers.jsonl --truth truth.jsonl --against other.jsonl",
+)
+@click.option("--truth", type=click.Path(), metavar="FILE", help="Take 'author' or 'same' from here, by id.")
+@click.option("--allow-missing", is_flag=True, help="Count a truth id with no result as unanswered, as PAN does.")
+@click.option("--sweep", is_flag=True, help="Add the figures at each unmasking threshold from 0.8 down to 0.")
+@click.option("--against", type=click.Path(), metavar="FILE", help="Compare with these results by McNemar's test.")
+@click.option("--table", is_flag=True, help="Print tables for people, not JSON.")
+@input_options
+@output_option
+@quiet_option
+def score(
+    truth: str | None,
+    allow_missing: bool,
+    sweep: bool,
+    against: str | None,
+    table: bool,
+    inputs: Inputs,
+    output: str | None,
+    quiet: bool,
+) -> None:
+    """Measure attributions or same-author answers against the truth.
+
+    The truth is each record's own 'author' or 'same' unless --truth is given. A declined attribution counts as
+    wrong. Any bad record stops the run.
+    """
+    from stylotools.evaluation import score as scoring
+    from stylotools.evaluation.tables import render
+    from stylotools.stream import atomic
+    from stylotools.stream.records import BULKY, encode, without
+
+    metrics = scoring.score(
+        inputs.whole(scoring.check_result),
+        inputs.other(truth).whole(lambda record: without(record, BULKY)) if truth else None,
+        allow_missing=allow_missing,
+        sweep=sweep,
+        against=inputs.other(against).whole(scoring.check_result) if against else None,
+    )
+    with atomic.output(output) as stream:
+        stream.write(render(metrics).encode() if table else encode(metrics))
+
+
+def main() -> None:
+    run(score)

@@ -1,0 +1,66 @@
+"""stylo-unmask"""
+
+import click
+
+from stylotools.cli.options import (
+    Inputs,
+    Number,
+    Outputs,
+    filter_options,
+    input_options,
+    model_option,
+    seed_option,
+)
+from stylotools.cli.pair_inputs import known_option, pair_inputs
+from stylotools.cli.process import command, run
+from stylotools.cli.unmask_options import CurveFlags, curve_options, lang_option, length_option
+
+
+@command(
+    "stylo-unmask",
+    "stylo-unmask known.txt questioned.txt",
+    "stylo-unmask pairs.jsonl | stylo-score --truth truth.jsonl --sweep --table",
+)
+@model_option("A classifier from stylo-train unmask; its settings become the defaults.  [default: the bundled one]")
+@click.option(
+    "--threshold",
+    type=Number(min=0),
+    default=0.1,
+    show_default=True,
+    metavar="C",
+    help="Decide only curves this far from the classifier's boundary. Higher is surer and answers less.",
+)
+@known_option
+@curve_options
+@length_option("the longest that the classifier knows")
+@lang_option
+@seed_option
+@input_options
+@filter_options
+def unmask(
+    model: str | None,
+    threshold: float,
+    known: str | None,
+    flags: CurveFlags,
+    length: int | None,
+    lang: str | None,
+    seed: int,
+    inputs: Inputs,
+    outputs: Outputs,
+) -> int:
+    """Say whether one person wrote both texts of a pair, by generalized unmasking.
+
+    Inputs are two texts, or records of pairs or of stored curves. For texts shorter than the classifier was fitted
+    on (about 3,500 words for the bundled one), or other settings, the curve is given and the verdict is undecided.
+    """
+    from stylotools.stream.models import Model
+    from stylotools.verification.unmasker import Unmasker
+
+    pairs, items = pair_inputs(inputs, known)
+    classifier = Model.load(model, "unmask") if model else Model.bundled("unmask")
+    unmasker = Unmasker(classifier, flags.given(), threshold=threshold, length=length, lang=lang, seed=seed)
+    return outputs.run(lambda record: map(unmasker, pairs(record)), items)
+
+
+def main() -> None:
+    run(unmask)

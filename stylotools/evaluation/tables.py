@@ -1,0 +1,45 @@
+"""Metrics as plain-text tables for people."""
+
+from collections.abc import Iterator
+
+from stylotools.stream.records import Record
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    if isinstance(value, list):
+        return " to ".join(map(_cell, value))
+    # A name could hold a line end or a terminal's escape code.
+    return "-" if value is None else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+
+
+def _aligned(rows: list[list[object]]) -> str:
+    cells = [[_cell(value) for value in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in cells)
+    return "".join(line + "\n" for line in lines)
+
+
+def _flat(figures: Record, prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in figures.items():
+        if isinstance(value, dict):
+            yield from _flat(value, f"{prefix}{name} ")
+        else:
+            yield prefix + name, value
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
+
+
+def render(metrics: Record) -> str:
+    levels = {name: dict(_flat(metrics[name])) for name in ("segments", "documents") if metrics.get(name)}
+    rest = {name: value for name, value in metrics.items() if name not in ("task", "segments", "documents")}
+    tables: list[list[list[object]]] = []
+    if levels:
+        names = dict.fromkeys(name for level in reversed(levels.values()) for name in level)
+        tables.append([["", *levels], *([name, *(level.get(name) for level in levels.values())] for name in names)])
+    tables.append([[name, value] for name, value in _flat(rest) if not _is_table(value)])
+    tables += [[[*rows[0]], *([*row.values()] for row in rows)] for rows in rest.values() if rows and _is_table(rows)]
+    return "\n".join(_aligned(table) for table in tables if table)

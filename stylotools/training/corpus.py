@@ -1,0 +1,42 @@
+"""The labelled documents that an attribution model learns from."""
+
+import sys
+from collections.abc import Iterable
+
+from stylotools.errors import RecordError, StyloError
+from stylotools.stream.records import Record, work_of
+from stylotools.text.normalise import is_word
+from stylotools.text.preparation import Preparation
+from stylotools.verification.pairing import labelled
+
+
+def training_document(prepare: Preparation, record: Record) -> Record:
+    document = prepare(labelled(record))
+    if not any(map(is_word, document["tokens"])):
+        raise RecordError("the text has no words to learn from", "leave it out")
+    return {"work": work_of(document), **{name: document[name] for name in ("id", "author", "elided", "pos")}}
+
+
+def gather(documents: Iterable[Record]) -> list[Record]:
+    """The documents in an order that depends on their content alone, each distinct string stored once."""
+    shared = (d | {name: list(map(sys.intern, d[name])) for name in ("elided", "pos")} for d in documents)
+    return sorted(shared, key=lambda document: (document["author"], document["elided"]))
+
+
+def authors_of(documents: list[Record]) -> list[str]:
+    authors = sorted({document["author"] for document in documents})
+    if len(authors) < 2:
+        raise StyloError(
+            f"training needs at least two authors, and there {'is 1' if authors else 'are none'}",
+            "give a folder with a sub-folder of texts for each",
+        )
+    return authors
+
+
+def summary(documents: list[Record]) -> Record:
+    return {
+        "authors": len({document["author"] for document in documents}),
+        "works": len({(document["author"], document["work"]) for document in documents}),
+        "documents": len(documents),
+        "tokens": sum(len(document["elided"]) for document in documents),
+    }

@@ -1,0 +1,33 @@
+"""The answer record that every verification method gives."""
+
+from stylotools.stream.records import BULKY, Record, without
+
+_NEAREST_TO_UNDECIDED = 1e-6
+
+
+def token_count(side: list[Record]) -> int:
+    return sum(len(document["tokens"]) for document in side)
+
+
+def describe_side(side: list[Record]) -> Record:
+    authors = {document.get("author") for document in side}
+    return {
+        "author": authors.pop() if len(authors) == 1 else None,
+        "ids": [document["id"] for document in side if document.get("id") is not None],
+        "tokens": token_count(side),
+    }
+
+
+def decided(same: bool, probability: float) -> Record:
+    """PAN reads the verdict from `value`, so it stays on the verdict's side of 0.5."""
+    low, high = (0.5 + _NEAREST_TO_UNDECIDED, 1.0) if same else (0.0, 0.5 - _NEAREST_TO_UNDECIDED)
+    return {"verdict": "same" if same else "different", "value": round(min(max(probability, low), high), 6)}
+
+
+def undecided(reason: str) -> Record:
+    return {"verdict": "undecided", "value": 0.5, "reason": reason}
+
+
+def answer(pair: Record, known: list[Record], questioned: list[Record]) -> Record:
+    """An answer without its verdict: the pair's own small fields, and who and what was compared."""
+    return without(pair, BULKY) | {"known": describe_side(known), "questioned": describe_side(questioned)}
