@@ -5,6 +5,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from stylotools.errors import StyloError
+
 
 class Graph:
     """One thread, so that results do not depend on the machine's load and -j is the only parallelism."""
@@ -18,9 +20,12 @@ class Graph:
         options.log_severity_level = 4
         # A graph may name files that hold its weights; this leaves it none to find.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
-        self._session = onnxruntime.InferenceSession(
-            serialised, options, providers=["CPUExecutionProvider"], enable_fallback=0
-        )
+        try:
+            self._session = onnxruntime.InferenceSession(
+                serialised, options, providers=["CPUExecutionProvider"], enable_fallback=0
+            )
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise StyloError(f"the model's graph cannot be loaded ({error})", "train the model again") from None
 
     def __call__(self, **inputs: NDArray[Any]) -> NDArray[Any]:
         result: NDArray[Any] = self._session.run(None, inputs)[0]

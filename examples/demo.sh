@@ -1,0 +1,26 @@
+#!/bin/bash
+# Trains, attributes, unmasks and scores the model-written texts in this folder.
+set -eo pipefail
+cd "$(dirname "$0")/.."
+mkdir -p build/demo
+
+say() { printf '\n# %s\n' "$1"; }
+show() { printf '$ %s\n' "$1"; eval "$1"; }
+
+say "Learn three voices. Folders name the authors."
+show "stylo-train attribute --arch paper --size 250 examples/known -o build/demo/model"
+
+say "Who wrote this one?"
+show "stylo-attribute -m build/demo/model examples/disputed/1.txt"
+
+say "All six, one stage at a time, scored against the truth."
+show "stylo-read examples/disputed | stylo-tag -m build/demo/model | stylo-elide -m build/demo/model |
+    stylo-chunk -m build/demo/model | stylo-attribute -m build/demo/model --by-document |
+    stylo-score --truth examples/truth.jsonl --table"
+
+say "What a model sees once topic is hidden."
+show "stylo-elide --keep 100 --plain examples/disputed/1.txt | cut -c 1-300"
+
+say "Did one person write both? The long story is in the ornate voice."
+show "stylo-unmask examples/known/ornate examples/long.txt"
+show "stylo-unmask examples/known/chatty examples/long.txt"

@@ -1,0 +1,53 @@
+import shutil
+
+import pytest
+import spacy
+from filelock import FileLock
+from hypothesis import settings
+from support import EXAMPLES, stylo
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def once(tmp_path_factory, worker_id):
+    """Build a folder once for all the test processes."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base if worker_id == "master" else base.parent
+
+    def build(name, make):
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / name).exists():
+                make(shared / name)
+        return shared / name
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def paper_model(once):
+    flags = ["--arch", "paper", "--size", 200, "--keep", 150, "--epochs", 12]
+    return once("paper", lambda path: stylo("train", "attribute", *flags, EXAMPLES / "known", "-o", path))
+
+
+@pytest.fixture
+def model_copy(paper_model, tmp_path):
+    return shutil.copytree(paper_model, tmp_path / "copy")
+
+
+@pytest.fixture(scope="session")
+def rule_pipeline(once):
+    """A spaCy pipeline whose tags follow from spelling, with vectors for two words."""
+
+    def make(path):
+        pipeline = spacy.blank("en")
+        ruler = pipeline.add_pipe("attribute_ruler")
+        ruler.add([[{}]], {"TAG": "OTHER"})
+        ruler.add([[{"LOWER": {"REGEX": "ed$"}}]], {"TAG": "PAST"})
+        ruler.add([[{"LOWER": "the"}]], {"TAG": "THE"})
+        pipeline.vocab.set_vector("the", pipeline.vocab.vectors.data.dtype.type([1, 2, 3]))
+        pipeline.vocab.set_vector("London", pipeline.vocab.vectors.data.dtype.type([4, 5, 6]))
+        pipeline.to_disk(path)
+
+    return once("rules", make)

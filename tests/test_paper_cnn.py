@@ -1,0 +1,98 @@
+"""The CNN's numerics, against plain convolutions."""
+
+import gzip
+
+import numpy as np
+import pytest
+import torch
+from torch.nn import functional
+
+from stylotools.attribution.paper import Vocabulary, by_vote, segment
+from stylotools.errors import StyloError
+from stylotools.stream.onnx_session import Graph
+from stylotools.training.paper_network import PaperNetwork
+from stylotools.training.vectors import read_vectors
+
+WORDS, TAGS = 40, 6
+
+
+@pytest.fixture
+def network():
+    torch.manual_seed(0)
+    embeddings = np.random.default_rng(0).uniform(-1, 1, (WORDS + 1, 300)).astype(np.float16).astype(np.float32)
+    embeddings[0] = 0
+    made = PaperNetwork(embeddings, TAGS, authors=4).eval()
+    made.bias.data.normal_(std=0.5)
+    return made
+
+
+@pytest.fixture
+def segments():
+    draw = np.random.default_rng(1)
+    rows = [np.stack([draw.integers(1, top + 1, n) for top in (WORDS, TAGS)]).astype(np.int32) for n in (200, 1, 31)]
+    return [segment(each, (0, each.shape[1])) for each in rows]
+
+
+def by_conv1d(network, rows):
+    words, tags = torch.from_numpy(rows).long()
+    inputs = torch.cat([network.embeddings[words], functional.one_hot(tags, TAGS + 1)[:, 1:]], dim=1).T
+    filters = [
+        torch.cat(pair, dim=2).permute(1, 2, 0) for pair in zip(network.word_filters, network.tag_filters, strict=True)
+    ]
+    assert [tuple(each.shape) for each in filters] == [(100, 300 + TAGS, width) for width in (1, 2, 3)]
+    maps = [functional.conv1d(inputs, *each).relu() for each in zip(filters, network.bias.chunk(3), strict=True)]
+    return network.output(torch.cat([each.max(dim=1).values for each in maps]))
+
+
+def test_table_lookup_gives_conv1ds_scores_and_gradients(network, segments):
+    results = []
+    for scores in (network(segments), torch.stack([by_conv1d(network, rows) for rows in segments])):
+        loss = functional.cross_entropy(scores, torch.tensor([0, 1, 2]))
+        results.append([scores, *torch.autograd.grad(loss, list(network.parameters()))])
+    torch.testing.assert_close(*results, atol=1e-5, rtol=1e-5)
+
+
+def test_the_exported_graph_gives_conv1ds_probabilities(network, segments):
+    graph = Graph(network.export())
+    for rows in segments:
+        expected = by_conv1d(network, rows).softmax(dim=0).detach().numpy()
+        np.testing.assert_allclose(graph(words=rows[0], tags=rows[1])[0], expected, atol=1e-5)
+
+
+def test_a_word_never_seen_reads_as_its_tag():
+    rows = Vocabulary(["<NN>", "the"], ["NN"]).rows({"elided": ["The", "okapi", "<XX>"], "pos": ["NN", "NN", "XX"]})
+    assert rows.tolist() == [[2, 1, 0], [1, 1, 0]]
+
+
+def test_the_majority_beats_one_confident_segment():
+    order, probabilities = by_vote(np.array([[0.5, 0.4, 0.1], [0.5, 0.4, 0.1], [0, 1, 0]]))
+    assert order.tolist() == [0, 1, 2]
+    np.testing.assert_allclose(probabilities, [7 / 15, 7 / 15, 1 / 15])
+
+
+VECTORS = {"The": [9, 9, 9], "the": [1, 2, 3], "other": [0, 0, 0], "London": [4, 5, 6]}
+TEXT = "".join(f"{word} {' '.join(map(str, vector))}\n" for word, vector in VECTORS.items()).encode()
+BINARY = b"4 3\n" + b"".join(w.encode() + b" " + np.array(v, "<f4").tobytes() + b"\n" for w, v in VECTORS.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("v.txt", b"4 3\n" + TEXT),
+        ("glove", TEXT),
+        ("v.bin", BINARY),
+        ("v.bin.gz", gzip.compress(BINARY, mtime=0)),
+        ("", b""),
+    ],
+)
+def test_vectors_from_word2vec_or_spacy(tmp_path, rule_pipeline, name, data):
+    if name:
+        (tmp_path / name).write_bytes(data)
+    found = read_vectors(str(tmp_path / name if name else rule_pipeline), {"the", "london", "absent"})
+    assert {word: vector.tolist() for word, vector in found.items()} == {"the": [1, 2, 3], "london": [4, 5, 6]}
+
+
+def test_cut_off_vectors_are_refused(tmp_path):
+    (tmp_path / "v.bin").write_bytes(BINARY[:-6])
+    with pytest.raises(StyloError, match="not a whole word2vec file"):
+        read_vectors(str(tmp_path / "v.bin"), {"the"})

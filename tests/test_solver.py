@@ -1,0 +1,72 @@
+"""The Gram-matrix solver, against converged scikit-learn."""
+
+import numpy as np
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from sklearn.svm import LinearSVC
+from support import voice
+
+from stylotools.text.tokenise import Tokeniser
+from stylotools.verification import curves
+from stylotools.verification.settings import Unmasking
+from stylotools.verification.solver import accuracies
+
+
+def by_linear_svc(counts, labels, held_out, rounds, remove, cost):
+    """The curve, and how near any decision in it came to a tie, which rounding may settle either way."""
+    curve, nearest = [], np.inf
+    for _ in range(rounds):
+        fits = [
+            LinearSVC(C=cost, dual=False, tol=1e-12, max_iter=100_000).fit(counts[~f], labels[~f]) for f in held_out
+        ]
+        margins = [fit.decision_function(counts[f]) * labels[f] for fit, f in zip(fits, held_out, strict=True)]
+        curve.append(np.mean([np.mean(each > 0) for each in margins]))
+        weights = np.mean([fit.coef_[0] for fit in fits], axis=0)
+        order = np.argsort(weights)
+        gaps = np.diff(weights[order])[[remove - 1, -remove]]
+        nearest = min(nearest, *gaps, *np.abs(np.concatenate(margins)))
+        counts = counts[:, order[remove:-remove]]
+    return curve, nearest
+
+
+@settings(max_examples=40)
+@given(
+    seed=st.integers(0, 10**6),
+    chunks=st.integers(5, 30),
+    folds=st.integers(1, 5),
+    remove=st.integers(1, 5),
+    rounds=st.integers(1, 7),
+    cost=st.sampled_from([0.01, 1.0, 10.0]),
+    apart=st.floats(0, 0.5),
+)
+def test_curves_equal_linear_svcs(seed, chunks, folds, remove, rounds, cost, apart):
+    draw = np.random.default_rng(seed)
+    features = 2 * remove * rounds
+    rates = draw.gamma(2, 2, features) * np.exp(apart * draw.normal(size=(2, features)))
+    counts = draw.poisson(np.repeat(rates, chunks, axis=0)).astype(float)
+    problem = (
+        counts,
+        np.repeat([1.0, -1.0], chunks),
+        curves.folds_of(chunks, max(2, folds))[:folds],
+        rounds,
+        remove,
+        cost,
+    )
+    expected, nearest = by_linear_svc(*problem)
+    assume(nearest > 1e-5)
+    np.testing.assert_allclose(accuracies(*problem), expected, atol=1e-12)
+
+
+def test_a_whole_run_at_the_papers_settings_equals_linear_svcs(monkeypatch):
+    problems = []
+    monkeypatch.setattr(curves, "accuracies", lambda *problem: problems.append(problem) or accuracies(*problem))
+    tokens = Tokeniser()(voice("ornate"))[0]
+    ours = curves.curve([{"tokens": tokens[:2400]}], [{"tokens": tokens[2400:]}], Unmasking(runs=1), None, seed=0)
+    counts, _, held_out, rounds, remove, _ = problems[0]
+    assert (counts.shape, held_out.sum(axis=1).tolist(), rounds, remove) == ((60, 250), [6] * 10, 25, 5)
+    np.testing.assert_allclose(ours, np.maximum(0, 2 * np.array(by_linear_svc(*problems[0])[0]) - 1), atol=1e-12)
+
+
+def test_sides_that_cannot_be_told_apart_score_chance():
+    labels = np.repeat([1.0, -1.0], 10)
+    assert accuracies(np.full((20, 8), 3.0), labels, curves.folds_of(10, 2), 4, 1, 1.0).tolist() == [0.5] * 4

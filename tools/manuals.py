@@ -1,0 +1,90 @@
+"""Write the man pages and shell completions from the commands themselves and from manual_sections.toml."""
+
+import importlib
+import inspect
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+from click.shell_completion import get_completion_class
+
+from stylotools import __version__
+
+ROOT = Path(__file__).resolve().parents[1]
+SECTIONS = tomllib.loads((ROOT / "tools/manual_sections.toml").read_text())
+COMPLETIONS = {"bash": "bash/{}", "zsh": "zsh/_{}", "fish": "fish/{}.fish"}
+
+
+def commands() -> dict[str, click.Command]:
+    scripts = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
+    modules = {name: importlib.import_module(target.split(":")[0]) for name, target in scripts.items()}
+    return {name: getattr(module, name.removeprefix("stylo-")) for name, module in modules.items()}
+
+
+def roff(text: str) -> str:
+    """Escaped text, with `this` in bold."""
+    text = text.replace("\\", r"\e").replace("-", r"\-").replace("'", r"\(aq")
+    return re.sub(r"(?m)^\.", r"\\&.", re.sub(r"`([^`]+)`", r"\\fB\1\\fR", text))
+
+
+def paragraphs(text: str) -> str:
+    blocks = [" ".join(block.split()) for block in text.strip().split("\n\n")]
+    return "\n.PP\n".join(roff(re.sub(r"(?<=\.) (?=[A-Z`])", "\n", block)) for block in blocks)
+
+
+def definitions(entries: dict[str, str]) -> str:
+    return "\n".join(f".TP\n\\fB{roff(term)}\\fR\n{paragraphs(meaning)}" for term, meaning in entries.items())
+
+
+def options(command: click.Command) -> str:
+    context = click.Context(command, **command.context_settings)
+    return definitions(dict(filter(None, (each.get_help_record(context) for each in command.get_params(context)))))
+
+
+def page(name: str, section: int, summary: str, parts: dict[str, Any]) -> str:
+    lines = [f'.TH {name.upper()} {section} {SECTIONS["date"]} "stylotools {__version__}"']
+    lines += [".SH NAME", f"{roff(name)} \\- {roff(summary)}"]
+    for title, body in parts.items():
+        lines += [f".SH {title}", body]
+    return "\n".join(lines) + "\n"
+
+
+def written(parts: dict[str, Any]) -> dict[str, str]:
+    return {title: definitions(body) if isinstance(body, dict) else paragraphs(body) for title, body in parts.items()}
+
+
+def command_page(name: str, command: click.Command) -> str:
+    kinds = {f"{name} {kind}": each for kind, each in getattr(command, "commands", {}).items()} or {name: command}
+    help_text = inspect.cleandoc(command.help or "")
+    usages = (f"`{usage}` {' '.join(each.collect_usage_pieces(click.Context(each)))}" for usage, each in kinds.items())
+    parts = {"SYNOPSIS": "\n.br\n".join(map(roff, usages)), "DESCRIPTION": paragraphs(help_text)}
+    if isinstance(command, click.Group):
+        for kind, each in command.commands.items():
+            parts[kind.upper()] = paragraphs(each.help or "") + "\n" + options(each)
+    else:
+        parts["OPTIONS"] = options(command)
+    examples = [line.strip() for each in kinds.values() for line in (each.epilog or "").split("\n")[2:]]
+    parts |= written(SECTIONS[name] | SECTIONS["every-command"])
+    parts["EXAMPLES"] = "\n".join([".nf", *map(roff, examples), ".fi"])
+    others = [f"`{other}`(1)" for other in commands() if other != name]
+    parts["SEE ALSO"] = ",\n".join(map(roff, others))
+    summary = help_text.split("\n")[0].rstrip(".")
+    return page(name, 1, summary[0].lower() + summary[1:], parts)
+
+
+def generated() -> Iterator[tuple[Path, str]]:
+    for name, command in commands().items():
+        yield ROOT / f"man/{name}.1", command_page(name, command)
+        for shell, pattern in COMPLETIONS.items():
+            completer = get_completion_class(shell)
+            assert completer
+            script = completer(command, {}, name, f"_{name.upper().replace('-', '_')}_COMPLETE").source()
+            yield ROOT / "completions" / pattern.format(name), script
+
+
+if __name__ == "__main__":
+    for path, text in generated():
+        path.write_text(text)
