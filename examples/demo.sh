@@ -8,7 +8,7 @@ say() { printf '\n# %s\n' "$1"; }
 show() { printf '$ %s\n' "$1"; eval "$1"; }
 
 say "Learn three voices. Folders name the authors."
-show "stylo-train attribute --arch paper --size 250 examples/known -o build/demo/model"
+show "stylo-train attribute --size 250 examples/known -o build/demo/model"
 
 say "Who wrote this one?"
 show "stylo-attribute -m build/demo/model examples/disputed/1.txt"

@@ -31,6 +31,11 @@ def paper_model(once):
     return once("paper", lambda path: stylo("train", "attribute", *flags, EXAMPLES / "known", "-o", path))
 
 
+@pytest.fixture(scope="session")
+def ngram_model(once):
+    return once("ngram", lambda path: stylo("train", "attribute", "--size", 250, EXAMPLES / "known", "-o", path))
+
+
 @pytest.fixture
 def model_copy(paper_model, tmp_path):
     return shutil.copytree(paper_model, tmp_path / "copy")

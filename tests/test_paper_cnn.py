@@ -7,7 +7,8 @@ import pytest
 import torch
 from torch.nn import functional
 
-from stylotools.attribution.paper import Vocabulary, by_vote, segment
+from stylotools.attribution.paper import by_vote
+from stylotools.attribution.vocabulary import Vocabulary, segment
 from stylotools.errors import StyloError
 from stylotools.stream.onnx_session import Graph
 from stylotools.training.paper_network import PaperNetwork

@@ -41,7 +41,11 @@ def definitions(entries: dict[str, str]) -> str:
 
 def options(command: click.Command) -> str:
     context = click.Context(command, **command.context_settings)
-    return definitions(dict(filter(None, (each.get_help_record(context) for each in command.get_params(context)))))
+    flags = [each for each in command.get_params(context) if isinstance(each, click.Option)]
+    records = filter(None, (each.get_help_record(context) for each in sorted(flags, key=lambda each: each.is_eager)))
+    return definitions(
+        {flag: re.sub(r" *\[[^][]*x[<>][^][]*\]$|; [^][;]*x[<>][^][]*(?=\]$)", "", help) for flag, help in records}
+    )
 
 
 def page(name: str, section: int, summary: str, parts: dict[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 import click
 
-from stylotools.cli.options import Inputs, Outputs, filter_options, input_options, model_option, refuse_with
+from stylotools.cli.options import Inputs, Number, Outputs, filter_options, input_options, model_option, refuse_with
 from stylotools.cli.process import command, run
 from stylotools.cli.text_options import spacy_option
 
@@ -15,15 +15,30 @@ from stylotools.cli.text_options import spacy_option
 @model_option("A model from stylo-train attribute.", required=True)
 @click.option("--by-chunk", is_flag=True, help="Give a result for each segment of a document.")
 @click.option("--by-document", is_flag=True, help="Join each document's chunks, and give one result for them.")
+@click.option("--open-set", is_flag=True, help="Give no author if the writer is probably none of the candidates.")
+@click.option(
+    "--false-alarm",
+    type=Number(0, 1, min_open=True, max_open=True),
+    metavar="RATE",
+    help="The share of the candidates' own texts that --open-set, which this implies, may decline.  [default: 0.1]",
+)
 @spacy_option
 @input_options
 @filter_options
 def attribute(
-    model: str, by_chunk: bool, by_document: bool, spacy: str | None, inputs: Inputs, outputs: Outputs
+    model: str,
+    by_chunk: bool,
+    by_document: bool,
+    open_set: bool,
+    false_alarm: float | None,
+    spacy: str | None,
+    inputs: Inputs,
+    outputs: Outputs,
 ) -> int:
     """Say which of a model's authors wrote each document.
 
-    A document is judged whole and a chunk alone. Any tagging and eliding that a record lacks is done here.
+    A document is judged whole and a chunk alone. Any tagging and eliding that a record lacks is done here. Text that
+    is empty, too short or in another language is declined with a reason.
     """
     from stylotools.attribution.attributor import Attributor
     from stylotools.stream.models import Model
@@ -33,7 +48,7 @@ def attribute(
     if by_document:
         refuse_with("--by-document", "by_chunk")
         items = rejoined(items)
-    attributor = Attributor(Model.load(model, "attribute"), spacy)
+    attributor = Attributor(Model.load(model, "attribute"), spacy, false_alarm or (0.1 if open_set else None))
     return outputs.run(attributor.by_chunk if by_chunk else lambda record: [attributor(record)], items)
 
 

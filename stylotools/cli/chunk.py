@@ -15,7 +15,7 @@ from stylotools.cli.options import (
     seed_option,
 )
 from stylotools.cli.process import command, run
-from stylotools.cli.text_options import spacy_option
+from stylotools.cli.text_options import lang_option, spacy_option
 
 
 @command(
@@ -41,6 +41,7 @@ from stylotools.cli.text_options import spacy_option
 @click.option("--bootstrap", type=POSITIVE, metavar="COUNT", help="Draw COUNT bags of tokens, as unmasking does.")
 @seed_option
 @model_option("Tag, elide and cut as this model does.")
+@lang_option
 @spacy_option
 @input_options
 @filter_options
@@ -52,6 +53,7 @@ def chunk(
     bootstrap: int | None,
     seed: int,
     model: str | None,
+    lang: str | None,
     spacy: str | None,
     inputs: Inputs,
     outputs: Outputs,
@@ -68,9 +70,11 @@ def chunk(
 
     items = inputs.items()
     loaded = Model.load(model, "attribute") if model else None
-    if spacy and not loaded:
+    if loaded:
+        refuse_with("-m", "lang")
+    elif spacy:
         raise click.UsageError("--spacy needs -m here; otherwise tag with stylo-tag first")
-    prepare = Preparation.of(loaded, spacy) if loaded else partial(with_any_tokens, tokeniser=Tokeniser())
+    prepare = Preparation.of(loaded, spacy) if loaded else partial(with_any_tokens, tokeniser=Tokeniser(lang or "en"))
     chunker: Chunker
     if bootstrap:
         refuse_with("--bootstrap", "step", "tail", "paragraphs")

@@ -61,7 +61,7 @@ class _NoTorch:
 
 def without_torch() -> None:
     """spaCy imports torch if it can, which costs seconds and is of no use in scoring."""
-    sys.meta_path.insert(0, _NoTorch())  # type: ignore[arg-type]
+    sys.meta_path.insert(0, _NoTorch())
 
 
 def run(program: click.Command, trains: bool = False) -> NoReturn:

@@ -1,11 +1,13 @@
 """The flags that choose a tagger and a word list."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from stylotools.cli.options import Decorator, given, group, refuse_with
+from stylotools.errors import MisuseError
 
 if TYPE_CHECKING:
     from stylotools.text.elide import Elider
@@ -18,28 +20,42 @@ spacy_option = click.option(
 )
 
 
+lang_option = click.option("--lang", metavar="CODE", help="The texts' language, such as de.  [default: en]")
+
+
 @dataclass(frozen=True)
 class Tagging:
     spacy: str | None
     tagger: str | None
+    lang: str | None
 
     @property
     def chosen(self) -> bool:
         return bool(given("spacy", "tagger"))
 
-    def load(self) -> "Tagger":
+    def load(self, advise: Callable[[str], None]) -> "Tagger":
         from stylotools.stream.models import Model
-        from stylotools.text.taggers import CnnTagger, SpacyTagger
+        from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger
 
+        tagger: Tagger
         if self.spacy:
             refuse_with("--spacy", "tagger")
-            return SpacyTagger(self.spacy)
-        return CnnTagger(Model.load(self.tagger, "tagger") if self.tagger else Model.bundled("tagger"))
+            tagger = SpacyTagger(self.spacy)
+        elif self.tagger or self.lang in (None, "en"):
+            tagger = CnnTagger(Model.load(self.tagger, "tagger") if self.tagger else Model.bundled("tagger"))
+        else:
+            tagger = ShapeTagger(str(self.lang))
+            tagger.tokeniser("check")
+            advise(f"no tagger for '{self.lang}', so word shapes stand in for tags; name one with --spacy")
+        if self.lang not in (None, tagger.tokeniser.lang):
+            raise MisuseError(f"the tagger is for '{tagger.tokeniser.lang}', not for --lang {self.lang}")
+        return tagger
 
 
 tagging_options = group(
     "tagging",
     Tagging,
+    lang_option,
     spacy_option,
     click.option("--tagger", type=click.Path(), metavar="DIR", help="Tag with a model from stylo-train tagger."),
 )

@@ -13,7 +13,8 @@ from stylotools.cli.options import (
 )
 from stylotools.cli.pair_inputs import known_option, pair_inputs
 from stylotools.cli.process import command, run
-from stylotools.cli.unmask_options import CurveFlags, curve_options, lang_option, length_option
+from stylotools.cli.text_options import lang_option
+from stylotools.cli.unmask_options import CurveFlags, curve_options, length_option
 
 
 @command(

@@ -46,6 +46,3 @@ curve_options = group(
 def length_option(default: str) -> Decorator:
     meaning = "Each run reads a passage of at most N tokens from each side."
     return click.option("--length", type=POSITIVE, metavar="N", help=f"{meaning}  [default: {default}]")
-
-
-lang_option = click.option("--lang", metavar="CODE", help="The language to tokenise, such as de.  [default: en]")

@@ -1,8 +1,12 @@
 """Metrics for attributions. Declining counts as wrong, unless the true author is none of the candidates."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
+from statistics import fmean
 
-from stylotools.evaluation.figures import ratio
+import numpy as np
+
+from stylotools.evaluation.figures import interval, ratio, rounded
 from stylotools.stream.records import Record, document_id, is_list_of, wrong_field
 
 RANKS = (1, 5, 10, 20, 50)
@@ -45,6 +49,58 @@ def _macro_f1(attributions: list[Record]) -> float | None:
     return ratio(sum(scores), len(scores))
 
 
+def _interval(attributions: list[Record], right: Sequence[int], tried: Sequence[int]) -> list[float] | None:
+    """A document's segments stand or fall together, so documents are what is resampled."""
+    _, documents = np.unique(list(map(document_id, attributions)), return_inverse=True)
+    sums = np.bincount(documents, right), np.bincount(documents, tried)
+    return interval(lambda draws: float(draws @ sums[0] / (draws @ sums[1])), len(sums[0]))
+
+
+def reliability(attributions: list[Record]) -> list[tuple[int, float, float]]:
+    """For each tenth of the probability scale that is used: answers, their mean probability, and their accuracy."""
+    bins = defaultdict(list)
+    for each in attributions:
+        if each["predicted"] is not None and each.get("ranking") and not each.get("voted"):
+            probability = each["ranking"][0]["probability"]
+            bins[min(9, int(probability * 10))].append((probability, is_right(each)))
+    return [(len(found), fmean(p for p, _ in found), fmean(r for _, r in found)) for _, found in sorted(bins.items())]
+
+
+def _calibration(attributions: list[Record]) -> Record:
+    bins = reliability(attributions)
+    return {"ece": ratio(sum(n * abs(said - true) for n, said, true in bins), sum(n for n, _, _ in bins))}
+
+
+def _open_set(attributions: list[Record]) -> Record:
+    outsiders = [is_right(each) for each in attributions if each["author"] is None]
+    insiders = [each["predicted"] is None for each in attributions if each["author"] is not None]
+    if not outsiders:
+        return {}
+    caught, declined = rounded(fmean(outsiders)), ratio(sum(insiders), len(insiders))
+    return {"open_set": {"outsiders": len(outsiders), "outsiders_caught": caught, "candidates_declined": declined}}
+
+
+def _per_author(attributions: list[Record]) -> list[Record]:
+    true, named = (Counter(each[field] for each in attributions) for field in ("author", "predicted"))
+    right = Counter(each["author"] for each in attributions if is_right(each))
+    return [
+        {
+            "author": author,
+            "n": true[author],
+            "right": right[author],
+            "recall": ratio(right[author], true[author]),
+            "precision": ratio(right[author], named[author]),
+        }
+        for author in sorted(true, key=str)
+    ]
+
+
+def _confusion(attributions: list[Record]) -> list[Record]:
+    """The cells that are not empty, which for many authors is far fewer than all."""
+    cells = Counter((each["author"], each["predicted"]) for each in attributions)
+    return [{"author": cell[0], "predicted": cell[1], "n": cells[cell]} for cell in sorted(cells, key=str)]
+
+
 def _figures(attributions: list[Record]) -> Record:
     total = len(attributions)
     answered = [each for each in attributions if each["predicted"] is not None]
@@ -53,10 +109,13 @@ def _figures(attributions: list[Record]) -> Record:
         "n": total,
         "right": ranks.count(1),
         "accuracy": ratio(ranks.count(1), total),
+        "interval": _interval(attributions, [rank == 1 for rank in ranks], [1] * total),
         "answered": ratio(len(answered), total),
         "accuracy_when_answered": ratio(sum(map(is_right, answered)), len(answered)),
         "macro_f1": _macro_f1(attributions),
         "rank_accuracy": {str(top): ratio(sum(rank <= top for rank in ranks), total) for top in RANKS},
+        **_calibration(attributions),
+        **_open_set(attributions),
     }
 
 
@@ -70,6 +129,8 @@ def _vote(chunks: list[Record]) -> Record:
         mean[entry["author"]] = mean.get(entry["author"], 0) + entry["probability"] / len(chunks)
     order = sorted(mean, key=lambda author: (-votes[author], -mean[author], author))
     return {
+        "id": document_id(chunks[0]),
+        "voted": True,
         "author": Counter(chunk["author"] for chunk in chunks).most_common(1)[0][0],
         "predicted": order[0] if order and votes[order[0]] >= votes[None] else None,
         "ranking": [{"author": author, "probability": mean[author]} for author in order],
@@ -80,11 +141,19 @@ def _segments_from_votes(documents: list[Record]) -> Record | None:
     """What can be known of segments when only their documents' attributions are at hand."""
     if not any("votes" in each for each in documents):
         return None
-    total = sum(sum(each.get("votes", {}).values()) or 1 for each in documents)
-    answered = [each for each in documents if each["predicted"] is not None]
-    right = sum(each.get("votes", {}).get(each["author"], 0) for each in answered)
-    voted = sum(sum(each.get("votes", {}).values()) for each in answered)
-    return {"n": total, "right": right, "accuracy": ratio(right, total), "answered": ratio(voted, total)}
+    tried = [sum(each.get("votes", {}).values()) or 1 for each in documents]
+    answered = [count * (each["predicted"] is not None) for each, count in zip(documents, tried, strict=True)]
+    right = [
+        count * is_right(each) if each["predicted"] is None else each.get("votes", {}).get(each["author"], 0)
+        for each, count in zip(documents, tried, strict=True)
+    ]
+    return {
+        "n": sum(tried),
+        "right": sum(right),
+        "accuracy": ratio(sum(right), sum(tried)),
+        "interval": _interval(documents, right, tried),
+        "answered": ratio(sum(answered), sum(tried)),
+    }
 
 
 def score_attributions(attributions: list[Record]) -> Record:
@@ -96,4 +165,6 @@ def score_attributions(attributions: list[Record]) -> Record:
         "task": "attribution",
         "segments": _figures(attributions) if chunked else _segments_from_votes(attributions),
         "documents": _figures([_vote(chunks) for chunks in groups.values()]),
+        "per_author": _per_author(attributions),
+        "confusion": _confusion(attributions),
     }

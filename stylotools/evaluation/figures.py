@@ -1,9 +1,14 @@
 """Arithmetic that the metrics share. A figure that is undefined is None, never zero."""
 
-from scipy.stats import binomtest
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
 
 from stylotools.errors import StyloError
 from stylotools.stream.records import Record
+
+_RESAMPLES = 1000
 
 
 def rounded(value: float | None) -> float | None:
@@ -14,8 +19,20 @@ def ratio(part: float, whole: float) -> float | None:
     return rounded(part / whole) if whole else None
 
 
+def interval(figure: Callable[[NDArray[np.intp]], float | None], units: int) -> list[float] | None:
+    """A 95% bootstrap interval. `figure` is told how many times each unit was drawn."""
+    if units < 2:
+        return None
+    draw = np.random.default_rng(0)
+    found = (figure(np.bincount(draw.integers(units, size=units), minlength=units)) for _ in range(_RESAMPLES))
+    defined = [each for each in found if each is not None]
+    return np.quantile(defined, [0.025, 0.975]).round(6).tolist() if defined else None
+
+
 def mcnemar(ours: dict[str, bool], theirs: dict[str, bool]) -> Record:
     """The exact two-sided test of whether two systems are right equally often on the same problems."""
+    from scipy.stats import binomtest
+
     if odd := sorted(ours.keys() ^ theirs.keys()):
         raise StyloError(f"id {odd[0]} is in only one of the two sets of results", "run both on the same input")
     only_ours = sum(right and not theirs[name] for name, right in ours.items())

@@ -1,10 +1,11 @@
 """Model folders: a readable model.json beside data files, every one of them checksummed."""
 
 import hashlib
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
@@ -13,12 +14,22 @@ from stylotools.errors import StyloError
 from stylotools.stream import atomic, files
 from stylotools.stream.records import Record, without
 
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
 FORMAT = 1
 MANIFEST = "model.json"
 
 
 def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def pack_array(array: "NDArray[Any]") -> bytes:
+    import numpy as np
+
+    np.save(packed := io.BytesIO(), array, allow_pickle=False)
+    return packed.getvalue()
 
 
 def _checksum(manifest: Record) -> str:
@@ -68,6 +79,12 @@ class Model:
     @property
     def hash(self) -> str:
         return str(self.manifest["checksum"][:12])
+
+    def array(self, name: str) -> "NDArray[Any]":
+        import numpy as np
+
+        array: NDArray[Any] = np.load(io.BytesIO(self.files[name]), allow_pickle=False)
+        return array
 
     def contents(self, prefix: str = "") -> dict[str, bytes]:
         """Every file, the manifest too. A prefix nests this model in another."""

@@ -1,7 +1,10 @@
 """Doing work once per word type."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -22,3 +25,7 @@ class Memo(dict[Key, Value]):
 
     def each(self, keys: Iterable[Key]) -> list[Value]:
         return list(map(self.__getitem__, keys))
+
+    def array(self, keys: Collection[Key]) -> NDArray[np.int32]:
+        """`each`, for values that are small whole numbers."""
+        return np.fromiter(map(self.__getitem__, keys), np.int32, len(keys))

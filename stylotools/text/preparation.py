@@ -7,7 +7,7 @@ from stylotools.errors import MisuseError, RecordError, StyloError
 from stylotools.stream.models import Model
 from stylotools.stream.records import Record, describe, stages, with_stage, without
 from stylotools.text.elide import Elider
-from stylotools.text.taggers import CnnTagger, SpacyTagger, Tagger
+from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger, Tagger
 from stylotools.text.tokenise import Tokeniser, align
 
 _TAGGER = "tagger/"
@@ -109,14 +109,16 @@ class Preparation:
 
 
 def _tagger_of(model: Model, spacy: str | None) -> Tagger:
-    needed = model["preprocessing"]["tag"]
+    needed, lang = model["preprocessing"]["tag"], model["preprocessing"]["tokenise"]["lang"]
     tagger: Tagger
     if spacy:
         tagger = SpacyTagger(spacy)
     elif _TAGGER + "model.json" in model.files:
         tagger = CnnTagger(model.nested(_TAGGER))
+    elif needed["tagger"] == ShapeTagger.NAME:
+        tagger = ShapeTagger(lang)
     else:
-        tagger = _Unnamed(needed, Tokeniser(model["preprocessing"]["tokenise"]["lang"]))
+        tagger = _Unnamed(needed, Tokeniser(lang))
     if tagger.settings != needed:
         raise MisuseError(f"the model was trained with {describe(needed)}, not {describe(tagger.settings)}")
     return tagger

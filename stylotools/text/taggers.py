@@ -1,4 +1,4 @@
-"""Part-of-speech taggers: the small CNN, and any spaCy pipeline."""
+"""Part-of-speech taggers: the small CNN, any spaCy pipeline, and word shapes where there is neither."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -91,6 +91,29 @@ class CnnTagger:
         for window, kept in _windows(len(tokens), self.model["context"]):
             tags += self._tags[self._graph(features=features[window])[kept]].tolist()
         return tags
+
+
+class ShapeTagger:
+    """Stands in for a tagger in any language: capitals and endings carry much of a word's class and inflection."""
+
+    NAME = "shape"
+
+    def __init__(self, lang: str) -> None:
+        self.settings = {"tagger": self.NAME}
+        self.tokeniser = Tokeniser(lang)
+        self._shapes = Memo(_shape)
+
+    def __call__(self, tokens: list[str]) -> list[str]:
+        return self._shapes.each(tokens)
+
+
+def _shape(token: str) -> str:
+    token = normalise(token)
+    if not any(map(str.isalpha, token)):
+        return "d" if any(map(str.isdigit, token)) else token[:1] or "XX"
+    case = "x" if not token[0].isupper() else "X" if token.isupper() else "Xx"
+    # The ending of a very short word would give the word away.
+    return f"{case}-{token[-2:].lower()}" if len(token) > 3 else case
 
 
 class SpacyTagger:

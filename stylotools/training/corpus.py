@@ -2,24 +2,29 @@
 
 import sys
 from collections.abc import Iterable
+from dataclasses import asdict
+from statistics import median
 
 from stylotools.errors import RecordError, StyloError
-from stylotools.stream.records import Record, work_of
+from stylotools.stream.records import Record, without, work_of
 from stylotools.text.normalise import is_word
 from stylotools.text.preparation import Preparation
+from stylotools.text.screen import Screen, word_counts
 from stylotools.verification.pairing import labelled
+
+_FEWEST_TOKENS = 50
 
 
 def training_document(prepare: Preparation, record: Record) -> Record:
     document = prepare(labelled(record))
     if not any(map(is_word, document["tokens"])):
         raise RecordError("the text has no words to learn from", "leave it out")
-    return {"work": work_of(document), **{name: document[name] for name in ("id", "author", "elided", "pos")}}
+    return without(document, ["text", "offsets"]) | {"work": work_of(document)}
 
 
 def gather(documents: Iterable[Record]) -> list[Record]:
     """The documents in an order that depends on their content alone, each distinct string stored once."""
-    shared = (d | {name: list(map(sys.intern, d[name])) for name in ("elided", "pos")} for d in documents)
+    shared = (d | {name: list(map(sys.intern, d[name])) for name in ("tokens", "elided", "pos")} for d in documents)
     return sorted(shared, key=lambda document: (document["author"], document["elided"]))
 
 
@@ -38,5 +43,12 @@ def summary(documents: list[Record]) -> Record:
         "authors": len({document["author"] for document in documents}),
         "works": len({(document["author"], document["work"]) for document in documents}),
         "documents": len(documents),
-        "tokens": sum(len(document["elided"]) for document in documents),
+        "tokens": sum(len(document["tokens"]) for document in documents),
     }
+
+
+def screen_for(documents: list[Record], size: int) -> Record:
+    """What a model of these documents should refuse to judge."""
+    usual = min(size, median(len(document["tokens"]) for document in documents))
+    counts = [word_counts(document["tokens"]) for document in documents[:: len(documents) // 1000 + 1]]
+    return asdict(Screen.fit(counts, max(1, min(_FEWEST_TOKENS, int(usual / 2)))))

@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike, DTypeLike
 
 _OPSET = 18
 _IR_VERSION = 9
+_ML = "ai.onnx.ml"
 
 
 class GraphBuilder:
     def __init__(self) -> None:
         self._inputs: list[onnx.ValueInfoProto] = []
+        self._outputs: list[onnx.ValueInfoProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._nodes: list[onnx.NodeProto] = []
 
@@ -20,8 +22,8 @@ class GraphBuilder:
         self._inputs.append(_declare(name, dtype, shape))
         return name
 
-    def constant(self, value: ArrayLike, dtype: DTypeLike = np.float32) -> str:
-        name = f"c{len(self._constants)}"
+    def constant(self, value: ArrayLike, dtype: DTypeLike = np.float32, name: str = "") -> str:
+        name = name or f"c{len(self._constants)}"
         self._constants.append(onnx.numpy_helper.from_array(np.asarray(value, dtype), name))
         return name
 
@@ -34,17 +36,25 @@ class GraphBuilder:
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"n{len(self._nodes)}"
-        self._nodes.append(onnx.helper.make_node(kind, inputs, [name], **attributes))
+        domain = _ML if kind == "LabelEncoder" else None
+        self._nodes.append(onnx.helper.make_node(kind, inputs, [name], domain=domain, **attributes))
         return name
+
+    def output(self, name: str, tensor: str, dtype: DTypeLike, shape: list[int | str]) -> None:
+        """An output beside the main one."""
+        self._nodes.append(onnx.helper.make_node("Identity", [tensor], [name]))
+        self._outputs.append(_declare(name, dtype, shape))
 
     def rows(self, tensor: str, start: int, short_of_end: int) -> str:
         """`tensor[start : len(tensor) - short_of_end]`"""
         return self.op("Slice", tensor, self.integers(start), self.integers(-short_of_end or 2**62))
 
     def finish(self, output: str, dtype: DTypeLike, shape: list[int | str]) -> bytes:
-        outputs = [_declare(output, dtype, shape)]
+        outputs = [_declare(output, dtype, shape), *self._outputs]
         graph = onnx.helper.make_graph(self._nodes, "stylotools", self._inputs, outputs, self._constants)
         opsets = [onnx.helper.make_opsetid("", _OPSET)]
+        if any(node.domain for node in self._nodes):
+            opsets.append(onnx.helper.make_opsetid(_ML, 3))
         model = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         return bytes(model.SerializeToString())
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-import orjson
 import torch
 from numpy.typing import NDArray
 
-from stylotools.attribution.paper import Rows, Vocabulary, entry_of, segment
+from stylotools.attribution.vocabulary import Rows, Vocabulary, entry_of, segment
 from stylotools.errors import StyloError
 from stylotools.stream.models import Model
 from stylotools.stream.records import Record
@@ -68,7 +67,7 @@ def train_paper(
             "seed": settings.seed,
             "pretrained_words": pretrained,
         },
-        "valid_for": {"segment_tokens": [min(lengths), max(lengths)]},
+        "valid_for": {"segment_tokens": [min(lengths), max(lengths)], **corpus.screen_for(documents, settings.size)},
         "trained_on": corpus.summary(documents) | {"segments": len(examples)},
         "quality": {
             "method": "the best epoch's accuracy on "
@@ -78,10 +77,7 @@ def train_paper(
             "epoch": epoch,
         },
     }
-    files = {
-        "model.onnx": network.export(),
-        "vocabulary.json": orjson.dumps({"words": vocabulary.words, "tags": vocabulary.tags}),
-    }
+    files = {"model.onnx": network.export(), **vocabulary.contents()}
     return Model.create("attribute", description, files | prepare.contents())
 
 

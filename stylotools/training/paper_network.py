@@ -12,7 +12,8 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from stylotools.attribution.paper import WIDTHS, Rows
+from stylotools.attribution.paper import WIDTHS
+from stylotools.attribution.vocabulary import Rows
 from stylotools.compiled import kernel
 from stylotools.training.graphs import GraphBuilder
 

@@ -13,6 +13,7 @@ from stylotools.errors import StyloError
 
 if TYPE_CHECKING:
     from stylotools.stream.models import Model
+    from stylotools.stream.records import Record
     from stylotools.training.progress import Progress
 
 
@@ -23,34 +24,37 @@ def require_torch() -> None:
 
 @dataclass(frozen=True)
 class Destination:
-    output: str
+    output: str | None
     jobs: int
     progress: bool
     quiet: bool
 
-    def begin(self) -> "Progress":
+    def begin(self, optional: bool = False) -> "Progress":
         """Find out now, not after the training, if the model could not be saved."""
         from stylotools.stream.models import check_replaceable
         from stylotools.training.progress import Progress
 
-        check_replaceable(self.output)
+        if self.output:
+            check_replaceable(self.output)
+        elif not optional:
+            raise click.UsageError("name the model's folder with -o")
         if self.quiet:
             return Progress()
         say = self.progress or sys.stderr.isatty()
         return Progress(bars=sys.stderr.isatty(), verbose=say, warn=complain)
 
-    def save(self, model: "Model") -> None:
+    def save(self, model: "Model | None", results: "list[Record] | None" = None) -> None:
+        """Write the model, and print the results or, if there are none, its summary."""
         from stylotools.evaluation.tables import render
         from stylotools.stream import files
         from stylotools.stream.records import encode
 
-        model.save(self.output)
-        summary = {
-            "model": files.printable(self.output),
-            **{key: model[key] for key in ("trained_on", "quality")},
-        }
-        if not self.quiet:
-            sys.stdout.buffer.write(render(summary).encode() if sys.stdout.isatty() else encode(summary))
+        if model and self.output:
+            model.save(self.output)
+            if not (results or self.quiet):
+                summary = {"model": files.printable(self.output), **{k: model[k] for k in ("trained_on", "quality")}}
+                sys.stdout.buffer.write(render(summary).encode() if sys.stdout.isatty() else encode(summary))
+        sys.stdout.buffer.writelines(map(encode, results or ()))
 
 
 destination_options = group(
@@ -61,7 +65,6 @@ destination_options = group(
         "--output",
         type=click.Path(),
         metavar="DIR",
-        required=True,
         help="The model's folder: new, empty, or an earlier model to replace.",
     ),
     jobs_option,

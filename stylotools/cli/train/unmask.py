@@ -6,8 +6,9 @@ import click
 
 from stylotools.cli.options import Inputs, input_options, seed_option
 from stylotools.cli.process import command, without_torch
+from stylotools.cli.text_options import lang_option
 from stylotools.cli.train.destination import Destination, destination_options
-from stylotools.cli.unmask_options import CurveFlags, curve_options, lang_option, length_option
+from stylotools.cli.unmask_options import CurveFlags, curve_options, length_option
 
 
 @command(

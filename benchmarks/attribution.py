@@ -1,0 +1,123 @@
+"""The default attribution model. Parts: accuracy, open-set, delta, keep, ablation (default: all)."""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from harness import CORPORA, corpus, percent, scratch, shell, table, write_records
+
+LANGUAGE = {"german": "--lang de"}
+
+
+def train(name: str, flags: str = "") -> Any:
+    source = "known" if name == "federalist" else "train.jsonl.gz"
+    return shell(f'stylo-train attribute -qj2 {LANGUAGE.get(name, "")} {flags} "$CORPORA"/{name}/{source} -o model')
+
+
+def ranged(level: Any) -> str:
+    return f"{level['accuracy']:.1%} ({level['interval'][0]:.1%} to {level['interval'][1]:.1%})"
+
+
+def scores(name: str) -> tuple[Any, Any]:
+    """Full segments (for c50, articles), and whole documents."""
+    shell(f'stylo-elide -j2 -m model "$CORPORA"/{name}/test.jsonl.gz -o test.jsonl')
+    documents = shell("stylo-attribute -m model test.jsonl | stylo-score").record["documents"]
+    if name == "c50":
+        return documents, documents
+    full = 'stylo-chunk -m model test.jsonl | jq -c "select(.tokens | length == 1500)"'
+    return shell(f"{full} | stylo-attribute -m model | stylo-score").record["segments"], documents
+
+
+def accuracy() -> Iterator[list[object]]:
+    for name in ("pan12", "c50", "acl", "gutenberg", "german", "federalist"):
+        run = train(name)
+        size = sum(file.stat().st_size for file in Path("model").rglob("*") if file.is_file()) / 1e6
+        cost = [f"{run.seconds:.0f} s", f"{run.peak_mb:.0f} MB", f"{size:.1f} MB"]
+        if name == "federalist":
+            named = [
+                each["predicted"] for each in shell(f'stylo-attribute -m model "$CORPORA"/{name}/disputed').records
+            ]
+            yield [name, None, None, f"{named.count('madison')}/{len(named)}", None, *cost]
+        else:
+            segments, whole = scores(name)
+            tails = shell("stylo-attribute -m model --by-chunk test.jsonl | stylo-score").record["segments"]
+            right = f"{whole['right']}/{whole['n']}"
+            yield [name, ranged(segments), percent(tails["accuracy"]), right, segments["ece"], *cost]
+
+
+def open_set() -> Iterator[list[object]]:
+    test = corpus("gutenberg/test.jsonl.gz")
+    outsiders = set(sorted({document["author"] for document in test})[::4])
+    write_records("known.jsonl", (d for d in corpus("gutenberg/train.jsonl.gz") if d["author"] not in outsiders))
+    write_records("open.jsonl", (d | {"author": None} if d["author"] in outsiders else d for d in test))
+    pan12 = [f'"$CORPORA"/pan12/{part}.jsonl.gz' for part in ("train", "test-open")]
+    for name, (known, questioned) in {"gutenberg": ["known.jsonl", "open.jsonl"], "pan12": pan12}.items():
+        shell(f"stylo-train attribute -qj2 {known} -o model")
+        found = shell(f"stylo-attribute -j2 -m model --open-set {questioned} | stylo-score").record["documents"]
+        rates = found["open_set"]
+        shares = map(percent, [rates["candidates_declined"], rates["outsiders_caught"]])
+        yield [name, found["n"], rates["outsiders"], *shares, ranged(found)]
+
+
+def variants(names: list[str], flags: list[str]) -> Iterator[list[object]]:
+    for flag in flags:
+        row: list[object] = [f"`{flag}`"]
+        for name in names:
+            train(name, flag)
+            segments, whole = scores(name)
+            row.append(percent(segments["accuracy"]) + ("" if name == "c50" else f", {whole['right']}/{whole['n']}"))
+        yield row
+
+
+def ablation(names: list[str]) -> Iterator[list[object]]:
+    """Held-out training works only, so that the test sets play no part in choosing."""
+    from stylotools.stream.filters import map_every
+    from stylotools.stream.models import Model
+    from stylotools.stream.sources import Reader
+    from stylotools.text.elide import Elider
+    from stylotools.text.preparation import Preparation
+    from stylotools.text.taggers import CnnTagger
+    from stylotools.training.attribute import AttributeSettings, train_attributor
+    from stylotools.training.corpus import gather, training_document
+    from stylotools.training.ngram_features import BLOCKS, Recipe
+    from stylotools.training.progress import Progress
+
+    prepare = Preparation(CnnTagger(Model.bundled("tagger")), Elider.by_frequency("en", 50_000))
+    sources = (Reader().items([str(CORPORA / name / "train.jsonl.gz")]) for name in names)
+    corpora = [gather(map_every(partial(training_document, prepare), items, 2)) for items in sources]
+    changes: dict[str, Any] = {
+        "None": {},
+        "Single words only": {"blocks": dict(list(BLOCKS.items())[:1])},
+        "No pairs": {"blocks": {name: block for name, block in BLOCKS.items() if "triple" in name or "its" in name}},
+        "No triples": {"blocks": {name: block for name, block in BLOCKS.items() if "triple" not in name}},
+        "Raw counts": {"count_power": 1},
+        "No evenness weight": {"evenness_power": 0},
+        "No levelling of authors": {"levelling": 0},
+        "2,000 features a block": {"per_block": 2000},
+    }
+    for name, change in changes.items():
+        settings = AttributeSettings(recipe=replace(Recipe(), **change))
+        models = (train_attributor(documents, prepare, settings, Progress()) for documents in corpora)
+        yield [name, *(percent(model["quality"]["segments"]["accuracy"]) for model in models)]
+
+
+if __name__ == "__main__":
+    parts = sys.argv[1:] or ["accuracy", "open-set", "delta", "keep", "ablation"]
+    small = ["pan12", "c50", "acl"]
+    with scratch():
+        if "accuracy" in parts:
+            header = ["Corpus", "Segments", "With tails", "Documents", "ECE", "Training", "Memory", "Size"]
+            table("Test sets", header, accuracy())
+        if "open-set" in parts:
+            header = ["Corpus", "Documents", "Outsiders", "Candidates declined", "Outsiders caught", "Right"]
+            table("--open-set", header, open_set())
+        if "delta" in parts:
+            flags = ["--arch delta", "--arch delta --distance burrows"]
+            table("Delta", ["", *small, "german"], variants([*small, "german"], flags))
+        if "keep" in parts:
+            table("Topic or style", ["", *small], variants(small, ["--keep 100", "--keep 1000", "--keep all"]))
+        if "ablation" in parts:
+            table("Ablation", ["Change", *small], ablation(small))

@@ -1,0 +1,52 @@
+"""From a model's scores to probabilities, and to how usual a text is for the candidates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def standardised(scores: Floats) -> Floats:
+    """Scores against their own spread, in so far as there are enough candidates to measure one."""
+    count = scores.shape[-1]
+    standard: Floats = scores / (scores.std(axis=-1, keepdims=True) + 1e-9) ** ((count - 2) / (count + 2))
+    return standard
+
+
+def softmax(scores: Floats) -> Floats:
+    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
+    return shares
+
+
+def tempered(standard: Floats, sharpness: float, misleading: float) -> Floats:
+    """Some share of texts mislead, by subject or by narrator, and for those the scores mean much less."""
+    return (1 - misleading) * softmax(standard * sharpness) + misleading * softmax(standard * sharpness / 3)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Measured on held-out works at a few lengths. Between them it is interpolated; beyond them it stays level."""
+
+    lengths: list[int]
+    sharpness: list[float]
+    misleading: list[float]
+    fit_quantiles: list[list[float]]
+    least_doubt: float
+
+    def _at(self, length: int, values: list[float]) -> float:
+        return float(np.interp(np.log(length), np.log(self.lengths), values))
+
+    def probabilities(self, scores: Floats, length: int) -> Floats:
+        shares = tempered(standardised(scores), self._at(length, self.sharpness), self._at(length, self.misleading))
+        even, surest = 1 / len(shares), 1 - self.least_doubt
+        if shares.max() > surest:
+            shares = even + (shares - even) * (surest - even) / (shares.max() - even)
+        return shares
+
+    def typicality(self, scores: Floats, length: int) -> float:
+        """The share of the candidates' own held-out texts that fitted worse than this one."""
+        quantiles = [self._at(length, list(level)) for level in zip(*self.fit_quantiles, strict=True)]
+        return float(np.interp(standardised(scores).max(), quantiles, np.linspace(0, 1, len(quantiles))))

@@ -1,0 +1,61 @@
+"""Telling text that a model has no business judging: empty, too short, or not in its language."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from stylotools.stream.records import Record
+from stylotools.text.normalise import is_word
+
+_COMMON_WORDS = 60
+_SAMPLE = 20_000
+# Prose in a model's language seldom has under half the usual share of its common words; a sister language has less.
+_LEAST_OF_USUAL = 0.45
+
+
+def word_counts(tokens: list[str]) -> Counter[str]:
+    """Lower-cased words. A long text is sampled evenly, which is enough to tell its language."""
+    counts: Counter[str] = Counter()
+    for token, count in Counter(tokens[:: len(tokens) // _SAMPLE + 1]).items():
+        if token.isalpha() or any(map(str.isalpha, token)):
+            counts[token.lower()] += count
+    return counts
+
+
+def _share(counts: Mapping[str, int], common: Iterable[str]) -> float:
+    return sum(counts.get(word, 0) for word in common) / max(1, sum(counts.values()))
+
+
+@dataclass(frozen=True)
+class Screen:
+    shortest: int
+    common_words: list[str]
+    usual_share: float
+
+    @classmethod
+    def fit(cls, texts: Sequence[Mapping[str, int]], shortest: int) -> "Screen":
+        """From each training text's word counts. Square roots favour words that every text uses over bursts."""
+        spread: dict[str, float] = {}
+        for counts in texts:
+            total = sum(counts.values())
+            for word, count in counts.items():
+                spread[word] = spread.get(word, 0) + (count / total) ** 0.5
+        common = sorted(spread, key=lambda word: (-round(spread[word], 9), word))[:_COMMON_WORDS]
+        return cls(shortest, common, round(median(_share(counts, common) for counts in texts), 4))
+
+    @classmethod
+    def of(cls, valid_for: Record) -> "Screen":
+        return cls(valid_for["shortest"], valid_for["common_words"], valid_for["usual_share"])
+
+    def objection(self, tokens: list[str], subject: str = "the text") -> str | None:
+        if not any(map(is_word, tokens)):
+            return f"{subject} has no words; check that the right file was given"
+        if len(tokens) < self.shortest:
+            return f"{subject} is too short, at {len(tokens)} tokens; give at least {self.shortest}"
+        if (share := _share(word_counts(tokens), self.common_words)) < _LEAST_OF_USUAL * self.usual_share:
+            return (
+                f"{subject} seems to be in another language, or not prose: the model's commonest words make up "
+                f"{share:.0%} of it, not the usual {self.usual_share:.0%}; train a model on text of its kind"
+            )
+        return None
