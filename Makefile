@@ -24,7 +24,7 @@ install: $(VENV)/installed
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet torch==2.13.0
-	$(VENV)/bin/pip install --quiet --editable ".[train,dev]"
+	$(VENV)/bin/pip install --quiet --editable ".[train,cluster,dev]"
 	touch $@
 
 clean:

@@ -8,7 +8,8 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge as SklearnRidge
-from support import EXAMPLES, example, shell, stylo, voice
+from sklearn.model_selection import cross_val_predict
+from support import CORPORA, EXAMPLES, example, needs_corpora, shell, stylo, voice
 
 from stylotools.attribution.delta import Delta
 from stylotools.stream.models import Model
@@ -127,12 +128,21 @@ def test_the_graph_computes_what_training_did(known):
 
 def test_the_dual_solution_is_scikit_learns_ridge():
     rows, labels = np.random.default_rng(0).random((30, 50), np.float32), np.repeat([0, 1, 2], [5, 10, 15])
-    weights, mean = ridge.Ridge(sparse.csr_array(rows), labels, np.zeros(30, int), 0.1, 0).weights()
+    works = np.arange(30) // 5
+    weights, mean = ridge.Ridge(sparse.csr_array(rows), np.stack([labels, 0 * labels, works]), 0.1, 0).weights()
     assert mean == pytest.approx(np.mean([rows[labels == each].mean(axis=0) for each in range(3)], axis=0), abs=1e-5)
-    flat = rows - np.outer(rows @ mean, mean) / (mean @ mean)
-    reference = SklearnRidge(0.1 * (flat**2).sum(axis=1).mean(), fit_intercept=False)
-    reference.fit(flat, np.eye(3)[labels] - 1 / 3, sample_weight=10 / np.bincount(labels)[labels])
-    assert weights == pytest.approx(reference.coef_.T, abs=1e-4)
+    targets, shares = np.eye(3)[labels] - 1 / 3, 10 / np.bincount(labels)[labels]
+    reference = SklearnRidge(0.1 * np.average(((rows - mean) ** 2).sum(axis=1), weights=shares), fit_intercept=False)
+    left_out = cross_val_predict(reference, rows, targets, cv=6, params={"sample_weight": shares})
+    offsets = np.average(left_out, axis=0, weights=shares[:, None] * (targets < 0))
+    expected = reference.fit(rows, targets, shares).coef_.T - np.outer(mean, offsets) / (mean @ mean)
+    assert weights == pytest.approx(expected, abs=1e-4)
+
+
+@needs_corpora
+def test_an_author_with_much_text_does_not_swallow_the_others():
+    scores = shell(f"stylo-train attribute -q --cross-validate 3 {CORPORA}/federalist/known | stylo-score").record
+    assert min(each["recall"] for each in scores["per_author"]) >= 0.8
 
 
 def test_pooling_a_large_corpus_keeps_folds_apart(monkeypatch):
@@ -141,7 +151,8 @@ def test_pooling_a_large_corpus_keeps_folds_apart(monkeypatch):
     rows = np.random.default_rng(0).random((40, 9), np.float32)
     spoiled = np.where(folds[:, None] == 1, 7 * rows[::-1], rows)
     first, second = (
-        ridge.Ridge(sparse.csr_array(each), labels, folds, 0.1, 0).weights(1)[0] for each in (rows, spoiled)
+        ridge.Ridge(sparse.csr_array(each), np.stack([labels, folds, np.arange(40)]), 0.1, 0).weights(1)[0]
+        for each in (rows, spoiled)
     )
     assert first == pytest.approx(second, abs=1e-5)
 

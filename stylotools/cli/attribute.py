@@ -44,7 +44,7 @@ def attribute(
     from stylotools.stream.models import Model
     from stylotools.text.rejoin import rejoined
 
-    items = inputs.items()
+    items = inputs.pan_part("questioned").items()
     if by_document:
         refuse_with("--by-document", "by_chunk")
         items = rejoined(items)

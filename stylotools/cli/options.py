@@ -17,7 +17,8 @@ from stylotools.errors import MisuseError
 if TYPE_CHECKING:
     from stylotools.stream.filters import Filter, Stage
     from stylotools.stream.records import Record
-    from stylotools.stream.sources import Item, Reader
+    from stylotools.stream.items import Item
+    from stylotools.stream.sources import Reader
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -53,11 +54,22 @@ class Inputs:
     operands: tuple[str, ...]
     format: str | None
     encoding: str | None
+    max_mb: int
+    text_field: str = "text"
+    id_field: str = "id"
+    author_field: str = "author"
+    labels: str = "folders"
+    metadata: str | None = None
+    scrub: int | None = None
+    part: str | None = None
 
     def reader(self, folder_field: str = "author") -> "Reader":
+        from stylotools.stream.fields import Fields
         from stylotools.stream.sources import Reader
 
-        return Reader(self.format, self.encoding, folder_field)
+        names = Fields(self.text_field, self.id_field, self.author_field)
+        labelling = self.labels, self.metadata, self.scrub, self.part
+        return Reader(self.format, self.encoding, folder_field, names, *labelling, self.max_mb)
 
     def items(self, folder_field: str = "author") -> Iterator["Item"]:
         if not self.operands and sys.stdin.isatty():
@@ -65,8 +77,15 @@ class Inputs:
         return self.reader(folder_field).items(self.operands)
 
     def other(self, path: str) -> "Inputs":
-        """The input that a flag names. --format speaks only of the operands."""
+        """The texts that a flag names. --format speaks only of the operands."""
         return replace(self, operands=(path,), format=None)
+
+    def plain(self, path: str) -> "Inputs":
+        """The records that a flag names, which the flags for labelling texts do not concern."""
+        return Inputs((path,), None, self.encoding, self.max_mb)
+
+    def pan_part(self, usual: str) -> "Inputs":
+        return replace(self, part=self.part or usual)
 
     def whole(self, check: Callable[["Record"], "Record"], jobs: int = 1) -> list["Record"]:
         """Every record, for work that a bad one must stop."""
@@ -83,16 +102,52 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name and codecs.lookup(name).name
 
 
-input_options = group(
-    "inputs",
-    Inputs,
+FORMATS = "text jsonl markdown html tei epub docx pdf eml mbox csv tsv xlsx json"
+_READING = (
     click.argument("operands", nargs=-1, type=click.Path(allow_dash=True, readable=False), metavar="[INPUT]..."),
-    click.option("--format", type=click.Choice(["text", "jsonl"]), help="Read every input as this, whatever its name."),
+    click.option(
+        "--format",
+        type=click.Choice(FORMATS.split()),
+        metavar="NAME",
+        help=f"Read every input as this, whatever its name: {FORMATS.replace(' ', ', ')}.",
+    ),
     click.option(
         "--encoding",
         metavar="NAME",
         callback=_known_encoding,
         help="Encoding of text files that are not UTF-8, UTF-16 or cp1252.",
+    ),
+    click.option(
+        "--max-mb", type=POSITIVE, default=100, show_default=True, metavar="N", help="Refuse a larger file or record."
+    ),
+)
+result_input_options = group("inputs", Inputs, *_READING)
+input_options = group(
+    "inputs",
+    Inputs,
+    *_READING,
+    click.option("--text-field", default="text", metavar="NAME", help="The column or field that holds the text."),
+    click.option("--id-field", default="id", metavar="NAME", help="The column or field that holds the id."),
+    click.option("--author-field", default="author", metavar="NAME", help="The column or field that holds the author."),
+    click.option(
+        "--labels",
+        type=click.Choice(["folders", "names"]),
+        default="folders",
+        help="Take authors from sub-folders (the default), or from file names like Author_Title.txt.",
+    ),
+    click.option(
+        "--metadata", type=click.Path(), metavar="FILE", help="Take authors and other fields from a table of files."
+    ),
+    click.option(
+        "--scrub",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="Drop each text's first N lines, and every line that has its author's surname.",
+    ),
+    click.option(
+        "--part",
+        type=click.Choice(["known", "questioned"]),
+        help="Read only this part of a PAN attribution folder. Training reads the known, and attributing the other.",
     ),
 )
 

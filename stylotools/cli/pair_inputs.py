@@ -9,8 +9,8 @@ from stylotools.cli.options import Inputs
 from stylotools.errors import MisuseError
 
 if TYPE_CHECKING:
+    from stylotools.stream.items import Item
     from stylotools.stream.records import Record
-    from stylotools.stream.sources import Item
 
 known_option = click.option(
     "--known",
@@ -39,8 +39,8 @@ def pair_inputs(inputs: Inputs, known: str | None) -> tuple[Callable[["Record"],
 
 def _pair_of_operands(inputs: Inputs) -> "Item":
     from stylotools.stream.filters import map_every
+    from stylotools.stream.items import Item
     from stylotools.stream.records import check_document
-    from stylotools.stream.sources import Item
 
     known, questioned = (list(map_every(check_document, inputs.reader().items([path]))) for path in inputs.operands)
     if len({document.get("author") for document in known}) > 1:

@@ -2,7 +2,7 @@
 
 import click
 
-from stylotools.cli.options import Inputs, input_options, output_option, quiet_option
+from stylotools.cli.options import Inputs, output_option, quiet_option, result_input_options
 from stylotools.cli.process import command, run
 
 
@@ -16,7 +16,7 @@ from stylotools.cli.process import command, run
 @click.option("--sweep", is_flag=True, help="Add the figures at each unmasking threshold from 0.8 down to 0.")
 @click.option("--against", type=click.Path(), metavar="FILE", help="Compare with these results by McNemar's test.")
 @click.option("--table", is_flag=True, help="Print tables for people, not JSON.")
-@input_options
+@result_input_options
 @output_option
 @quiet_option
 def score(
@@ -41,10 +41,10 @@ def score(
 
     metrics = scoring.score(
         inputs.whole(scoring.check_result),
-        inputs.other(truth).whole(lambda record: without(record, BULKY)) if truth else None,
+        inputs.plain(truth).whole(lambda record: without(record, BULKY)) if truth else None,
         allow_missing=allow_missing,
         sweep=sweep,
-        against=inputs.other(against).whole(scoring.check_result) if against else None,
+        against=inputs.plain(against).whole(scoring.check_result) if against else None,
     )
     with atomic.output(output) as stream:
         stream.write(render(metrics).encode() if table else encode(metrics))

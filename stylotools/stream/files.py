@@ -6,7 +6,6 @@ from pathlib import Path
 
 from stylotools.errors import RecordError
 
-_TEXT_SUFFIXES = ("", ".txt", ".text")
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
 
 
@@ -25,15 +24,6 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     if "\0" in text:
         raise RecordError("the file holds NUL bytes, so it is not plain text", "convert it or name its --encoding")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def check_is_text(path: Path) -> None:
-    # A number is no file type: federalist.10 is as much a text as federalist-10.
-    if path.suffix.lower() not in _TEXT_SUFFIXES and not path.suffix[1:].isdigit():
-        raise RecordError(
-            f"cannot read files of type {path.suffix}",
-            "save it as .txt, or use --format text or --format jsonl if that is what it holds",
-        )
 
 
 def walk(folder: str, above: tuple[Path, ...] = ()) -> Iterator[tuple[str, ...]]:

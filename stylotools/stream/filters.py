@@ -11,9 +11,9 @@ import orjson
 
 from stylotools.errors import RecordError, StyloError
 from stylotools.stream import atomic
+from stylotools.stream.items import Item
 from stylotools.stream.parallel import ordered_map
 from stylotools.stream.records import Record, encode
-from stylotools.stream.sources import Item
 
 Result = TypeVar("Result")
 Stage = Callable[[Record], Iterable[Record]]

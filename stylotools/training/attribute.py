@@ -66,7 +66,7 @@ def train_attributor(
         "valid_for": corpus.screen_for(documents, settings.size),
         "trained_on": corpus.summary(documents),
         "quality": quality,
-        "calibration": calibrate(trials),
+        "calibration": calibrate(trials, np.array([len(own) for own in works_by_author(texts).values()])),
     }
     return Model.create("attribute", description, learner.contents() | prepare.contents())
 

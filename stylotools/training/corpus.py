@@ -16,6 +16,8 @@ _FEWEST_TOKENS = 50
 
 
 def training_document(prepare: Preparation, record: Record) -> Record:
+    if isinstance(record.get("pan"), dict) and record["pan"].get("part") == "questioned":
+        raise RecordError("this is one of PAN's questioned texts", "read the folder with --part known")
     document = prepare(labelled(record))
     if not any(map(is_word, document["tokens"])):
         raise RecordError("the text has no words to learn from", "leave it out")

@@ -20,6 +20,11 @@ def works_by_author(documents: list[Record]) -> dict[str, list[list[int]]]:
     return {author: list(own.values()) for author, own in works.items()}
 
 
+def work_numbers(documents: list[Record]) -> NDArray[np.intp]:
+    numbers: dict[tuple[str, str], int] = {}
+    return np.array([numbers.setdefault((each["author"], each["work"]), len(numbers)) for each in documents])
+
+
 def assign_folds(documents: list[Record], most: int) -> NDArray[np.intp]:
     """Each document's fold, or NEVER for an author's only work."""
     by_author = works_by_author(documents)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 
 from stylotools.stream.records import Record
+from stylotools.stream.surnames import surname
 from stylotools.text.overlap import duplicates, sketch
-from stylotools.text.surnames import surname
 from stylotools.training.progress import Progress
 
 _NAMED = 5
@@ -36,7 +36,7 @@ def without_leaks(documents: list[Record], progress: Progress) -> list[Record]:
     if clashes:
         progress.warn(f"duplicate text under two labels: {some_of(clashes)}; keep one of each")
     if signed := [document["id"] for document in documents if _is_signed(document)]:
-        progress.warn(f"the author's name is in the text of {some_of(signed)}; stylo-read --scrub drops such lines")
+        progress.warn(f"the author's name is in the text of {some_of(signed)}; --scrub 0 drops such lines")
     return [document | {"work": root(document)[1]} for document in documents]
 
 

@@ -10,12 +10,13 @@ from stylotools.attribution.vocabulary import WIDEST
 from stylotools.stream.models import pack_array
 from stylotools.stream.records import Record
 from stylotools.text.chunk import Span
+from stylotools.training.folds import work_numbers
 from stylotools.training.graphs import GraphBuilder
 from stylotools.training.ngram_features import NgramFeatures, Recipe, Views
 from stylotools.training.ridge import Matrix, Ridge
 from stylotools.training.validation import Scorer
 
-_MOST_RATES = 1_000_000
+_MOST_RATES = 500_000
 
 
 class NgramLearner:
@@ -30,7 +31,8 @@ class NgramLearner:
         sources = np.repeat(np.arange(len(parts)), list(map(len, parts)))
         self.features = NgramFeatures(views, passages, recipe)
         matrix = self.features.matrix(passages)
-        self.ridge = Ridge(matrix, labels[sources], folds[sources], recipe.penalty, recipe.levelling)
+        about = np.stack([labels, folds, work_numbers(documents)])
+        self.ridge = Ridge(matrix, about[:, sources], recipe.penalty, recipe.levelling)
         self.settings: Record = {"blocks": recipe.blocks, "features": len(self.features.keys)}
 
     def scorer_without(self, fold: int) -> Scorer:

@@ -32,7 +32,7 @@ class Recipe:
     """The defaults were chosen on held-out training works; benchmarks/attribution.py varies them."""
 
     blocks: dict[str, Block] = field(default_factory=BLOCKS.copy)
-    per_block: int = 17_000
+    per_block: int = 16_000
     count_power: float = 0.25
     evenness_power: float = 1.5
     rarity_power: float = 0.5

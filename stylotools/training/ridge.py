@@ -21,41 +21,56 @@ def gram_matrix(rows: sparse.csr_array) -> Matrix:
     return gram
 
 
-def _pooled(rows: sparse.csr_array, labels: Numbers, folds: Numbers) -> tuple[sparse.csr_array, Numbers, Numbers]:
+def _pooled(rows: sparse.csr_array, about: Numbers) -> tuple[sparse.csr_array, Numbers]:
     """Neighbours with one author and fold are averaged in a large corpus, which bounds the Gram matrix."""
-    together = -(-len(labels) // _MOST_ROWS)
+    together = -(-rows.shape[0] // _MOST_ROWS)
     if together == 1:
-        return rows, labels, folds
-    order = np.lexsort((folds, labels))
-    keys = np.stack([labels[order], folds[order], np.arange(len(order)) // together])
-    groups, which, sizes = np.unique(keys, axis=1, return_inverse=True, return_counts=True)
+        return rows, about
+    order = np.lexsort(about[::-1])
+    keys = np.vstack([about[:2, order], np.arange(len(order)) // together])
+    _, first, which, sizes = np.unique(keys, axis=1, return_index=True, return_inverse=True, return_counts=True)
     means = sparse.csr_array(((1 / sizes[which]).astype(np.float32), (which, order)))
-    return means @ rows, groups[0], groups[1]
+    return means @ rows, about[:, order[first]]
 
 
 class Ridge:
-    def __init__(self, rows: sparse.csr_array, labels: Numbers, folds: Numbers, penalty: float, levelling: float):
-        self._rows, self._labels, self._folds = _pooled(rows, labels, folds)
+    """`about` has three rows: the author, fold and work of each of `rows`."""
+
+    def __init__(self, rows: sparse.csr_array, about: Numbers, penalty: float, levelling: float) -> None:
+        self._rows, (self._labels, self._folds, self._works) = _pooled(rows, about)
         self._gram = gram_matrix(self._rows)
         self._penalty, self._levelling = penalty, levelling
 
     def weights(self, without_fold: int | None = None) -> tuple[Matrix, Matrix]:
-        """A column of weights for each author, and the average author's row, on which they all score zero."""
+        """A column of weights for each author, and the average author's row."""
         kept = np.flatnonzero(self._folds != without_fold)
         labels, rows = self._labels[kept], self._rows[kept]
         shares = 1 / np.bincount(labels)[labels]
         shares = (shares / shares.sum()).astype(np.float32)
-        # Projecting the mean out, where an intercept would subtract it, stays right for texts of any length.
         gram = self._gram[np.ix_(kept, kept)]
-        along_mean = gram @ shares
-        mean_square = along_mean @ shares
-        gram -= np.outer(along_mean, along_mean / mean_square)
-        ridge = self._penalty * max(gram.diagonal().mean(), 1e-3) / (shares * len(shares))
-        gram[np.diag_indices_from(gram)] += ridge
-        targets = (labels[:, None] == np.arange(self._labels.max() + 1)).astype(np.float32)
-        duals = linalg.cho_solve(linalg.cho_factor(gram.T, overwrite_a=True), targets - shares @ targets)
-        weights = rows.T @ (duals - np.outer(shares, along_mean @ duals / mean_square))
+        mean = rows.T @ shares
+        spread = max(gram.diagonal() @ shares - mean @ mean, 1e-2)
+        gram[np.diag_indices_from(gram)] += self._penalty * spread / (shares * len(shares))
+        inverse = linalg.inv(gram.T, overwrite_a=True, assume_a="pos")
+        own = labels[:, None] == np.arange(self._labels.max() + 1)
+        targets = own - shares @ own
+        duals = inverse @ targets
+        # An author with much text attracts everyone's. So zero is what others' works score when they are left out.
+        others = shares[:, None] * ~own
+        offsets = (others * _left_out(inverse, duals, targets, self._works[kept])).sum(axis=0) / others.sum(axis=0)
+        weights = rows.T @ duals
         # An author with little text gets short weights, and would lose every close call.
         lengths = np.linalg.norm(weights, axis=0) + 1e-12
+        # Along the mean and not as an intercept, so that the offset shrinks with the scores of a short text.
+        weights -= np.outer(mean, offsets / (mean @ mean))
         weights /= (lengths / lengths.mean()) ** self._levelling
-        return weights, rows.T @ shares
+        return weights, mean
+
+
+def _left_out(inverse: Matrix, duals: Matrix, targets: Matrix, works: Numbers) -> Matrix:
+    """What each row would score had its whole work been left out, which needs no refitting."""
+    scores = targets.copy()
+    for work in np.unique(works):
+        rows = np.flatnonzero(works == work)
+        scores[rows] -= np.linalg.solve(inverse[np.ix_(rows, rows)], duals[rows])
+    return scores

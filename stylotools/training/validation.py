@@ -12,7 +12,7 @@ from stylotools.attribution.calibration import Calibration, Floats, standardised
 from stylotools.evaluation.figures import ratio
 from stylotools.stream.records import Record
 from stylotools.text.chunk import Segments, Span
-from stylotools.training.folds import NEVER
+from stylotools.training.folds import NEVER, work_numbers
 from stylotools.training.progress import Progress
 
 # For a document's position and some spans of it: each author's score for each span.
@@ -24,6 +24,7 @@ _BAND_EDGES = (110, 350, 1000, 3000)
 _QUANTILES = np.linspace(0, 1, 201)
 # How much surer a whole book may be than one segment of it.
 _MOST_GAIN = 1.5
+_MOST_STOOD_FOR = 4
 # A new work gives its author only this share of a known work's lead on pan12, and more on gutenberg and german.
 NEW_WORK_LEAD = 0.55
 
@@ -59,7 +60,7 @@ def run_trials(
     progress: Progress,
 ) -> Trials:
     """`whole` gives a document's scores, and may use those of its segments."""
-    works = {work: number for number, work in enumerate(dict.fromkeys((d["author"], d["work"]) for d in documents))}
+    works = work_numbers(documents)
     crops_each = -(-_CROPS_OF_EACH // int((folds != NEVER).sum()))
     rows = []
     for fold in progress.over(range(folds.max() + 1), "validating", "folds"):
@@ -75,8 +76,7 @@ def run_trials(
                 [*scores, whole(scorer, index, segments, scores[: len(segments)])],
                 strict=True,
             )
-            work = works[documents[index]["author"], documents[index]["work"]]
-            rows += [(kind, end - start, work, labels[index], row) for kind, (start, end), row in found]
+            rows += [(kind, end - start, works[index], labels[index], row) for kind, (start, end), row in found]
     return Trials(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -89,9 +89,12 @@ def _crops(length: int, longest: int, count: int) -> list[Span]:
     ]
 
 
-def calibrate(trials: Trials) -> Record:
+def calibrate(trials: Trials, works_of: NDArray[np.intp]) -> Record:
+    """`works_of` counts each author's works."""
     # No run of right answers proves that the next cannot be wrong (Jeffreys's estimate).
     doubt = 0.5 / (len(set(trials.works.tolist())) + 1)
+    # Authors with one work fit worst and cannot be tried; those with two, tried with one, speak for them.
+    stands_for = np.where(works_of == 2, min(_MOST_STOOD_FOR, (works_of <= 2).sum() / max(1, (works_of == 2).sum())), 1)
     lengths: list[int] = []
     sharpness: list[float] = []
     misleading: list[float] = []
@@ -105,7 +108,12 @@ def calibrate(trials: Trials) -> Record:
         lengths.append(round(float(np.exp(weights @ np.log(trials.lengths[chosen])))))
         is_book = sharpness and lengths[-1] >= _BAND_EDGES[-1]
         sharpness.append(round(min(fitted, _MOST_GAIN * sharpness[-1]) if is_book else fitted, 4))
-        fits = np.quantile(standard.max(axis=1), _QUANTILES, weights=weights, method="inverted_cdf")
+        fits = np.quantile(
+            standard.max(axis=1),
+            _QUANTILES,
+            weights=weights * stands_for[trials.authors[chosen]],
+            method="inverted_cdf",
+        )
         quantiles.append(fits.round(6).tolist())
     return asdict(Calibration(lengths, sharpness, misleading, quantiles, round(doubt, 6)))
 

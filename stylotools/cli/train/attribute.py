@@ -80,7 +80,7 @@ def attribute(
     from stylotools.training.leaks import without_leaks
     from stylotools.training.progress import Progress
 
-    items = inputs.items()
+    items = inputs.pan_part("known").items()
     progress = destination.begin(optional=bool(folds))
     first = list(islice(items, 1))
     done = next(map_every(stages, first), {})

@@ -49,7 +49,7 @@ def unmask(
     settings, tokeniser = Unmasking().changed(**flags.given()), Tokeniser(lang or "en")
     progress = destination.begin()
     items = list(inputs.items())
-    check = partial(labelled_pair, by_id(inputs.other(truth).whole(dict), "truth") if truth else {})
+    check = partial(labelled_pair, by_id(inputs.plain(truth).whole(dict), "truth") if truth else {})
     measured = map_every(lambda record: side_lengths(tokeniser, check(record)), items, destination.jobs)
     lengths = [tokens for both in progress.over(measured, "reading", "pairs") for tokens in both]
     if lengths and not length and not settings.classic:

@@ -1,0 +1,61 @@
+"""Other people's names for our fields."""
+
+import re
+from dataclasses import dataclass
+
+from stylotools.errors import RecordError
+from stylotools.stream.records import Record
+
+_MAIN = ("text", "id", "author")
+_LABELS = ("id", "author", "work", "claimed_author")
+FILE_COLUMNS = ("id", "file", "filename", "file_name", "path")
+
+
+def column_name(heading: str) -> str:
+    return re.sub(r"[\s_-]+", "_", heading.strip().casefold())
+
+
+def with_usual_names(record: Record) -> Record:
+    """`Author` serves for `author`, and likewise `text` and `id`, unless the record has both."""
+    odd = {name: name.lower() for name in record if name.lower() in _MAIN and name.lower() not in record}
+    if len(set(odd.values())) < len(odd):
+        raise RecordError(f"the fields {', '.join(odd)} differ only in case", "rename one")
+    return {odd.get(name, name): value for name, value in record.items()} if odd else record
+
+
+@dataclass(frozen=True)
+class Fields:
+    """What the input calls each field. `lists_files` marks a table about texts, which holds none."""
+
+    text: str = "text"
+    id: str = "id"
+    author: str = "author"
+    lists_files: bool = False
+
+    @property
+    def needed(self) -> tuple[str, ...]:
+        """A table must have one of these columns."""
+        if self.lists_files:
+            return FILE_COLUMNS if self.id == "id" else (column_name(self.id),)
+        return (column_name(self.text),)
+
+    def of_row(self, cells: dict[str, str]) -> Record:
+        given = (*_LABELS, column_name(self.id), column_name(self.author))
+        return {
+            column_name(name) if column_name(name) in (*_LABELS, "text") else name: (
+                cell.strip() if column_name(name) in given else cell
+            )
+            for name, cell in cells.items()
+        }
+
+    def renamed(self, record: Record) -> Record:
+        """A field that is displaced is kept, as original_NAME."""
+        renames: dict[str, str] = {}
+        for ours, theirs in zip(_MAIN, (self.text, self.id, self.author), strict=True):
+            if ours != theirs:
+                renames.setdefault(ours, f"original_{ours}")
+                if found := next((name for name in record if column_name(name) == column_name(theirs)), None):
+                    renames[found] = ours
+                else:
+                    del renames[ours]
+        return {renames.get(name, name): value for name, value in record.items()}

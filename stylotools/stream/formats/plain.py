@@ -1,0 +1,27 @@
+"""Plain text and Markdown."""
+
+import re
+
+from stylotools.errors import RecordError
+from stylotools.stream.files import decode
+from stylotools.stream.formats import Source
+
+_FRONT_MATTER = re.compile(r"\A---\n\w[\w -]*:.*?\n(---|\.\.\.)\n", re.DOTALL)
+_DISGUISES = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip archive, such as .docx", b"{\\rtf": "RTF"}
+
+
+def read_text(source: Source) -> str:
+    for start, kind in _DISGUISES.items():
+        if source.data.startswith(start):
+            raise RecordError(f"the file is {kind}, not plain text", "correct its name, or save it as text")
+    return decode(source.data, source.encoding)
+
+
+def read_markdown(source: Source) -> str:
+    from markdown_it import MarkdownIt
+
+    from stylotools.stream.formats.markup import html_text
+
+    # Prose is often indented, so only fenced blocks count as code.
+    parser = MarkdownIt().enable(["table", "strikethrough"]).disable("code")
+    return html_text(parser.render(_FRONT_MATTER.sub("", read_text(source))), also_skipped={"pre"})
