@@ -16,8 +16,8 @@ from stylotools.errors import MisuseError
 
 if TYPE_CHECKING:
     from stylotools.stream.filters import Filter, Stage
-    from stylotools.stream.records import Record
     from stylotools.stream.items import Item
+    from stylotools.stream.records import Record
     from stylotools.stream.sources import Reader
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -79,6 +79,9 @@ class Inputs:
     def other(self, path: str) -> "Inputs":
         """The texts that a flag names. --format speaks only of the operands."""
         return replace(self, operands=(path,), format=None)
+
+    def unlabelled(self, path: str) -> "Inputs":
+        return replace(self.other(path), labels="folders", metadata=None)
 
     def plain(self, path: str) -> "Inputs":
         """The records that a flag names, which the flags for labelling texts do not concern."""

@@ -1,21 +1,24 @@
 """Metrics for same-author answers, as the PAN shared tasks define them."""
 
+from collections.abc import Callable
+
 import numpy as np
-from numpy.typing import NDArray
-from sklearn.metrics import roc_auc_score
 
 from stylotools.errors import StyloError
-from stylotools.evaluation.figures import ratio, rounded
+from stylotools.evaluation.figures import middle, ratio, resamples, rounded
+from stylotools.evaluation.ratios import Flags, Floats, auc, cllr, equal_error_rate
 from stylotools.stream.records import Record, wrong_field
 
 THRESHOLDS = (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.0)
+_WITH_INTERVALS = ("c@1", "answered", "false_same", "false_different", "lr_auc", "cllr")
 
 
 def check_answer(record: Record) -> Record:
     if type(record["value"]) not in (int, float) or not 0 <= record["value"] <= 1:
         raise wrong_field("value", "a number from 0 to 1")
-    if record.get("distance") is not None and type(record["distance"]) not in (int, float):
-        raise wrong_field("distance", "a number")
+    for name in ("distance", "log10_lr"):
+        if record.get(name) is not None and type(record[name]) not in (int, float):
+            raise wrong_field(name, "a number")
     return record
 
 
@@ -23,17 +26,19 @@ def is_right(answer: Record) -> bool:
     return bool(answer["value"] != 0.5 and (answer["value"] > 0.5) == answer["same"])
 
 
-def _decisions(same: NDArray[np.bool_], signs: NDArray[np.float64]) -> Record:
+def _decisions(same: Flags, signs: Floats, weights: Floats) -> Record:
     """The figures that depend only on each answer's sign: same, different, or zero for no answer."""
-    hits, false_same = int((same & (signs > 0)).sum()), int((~same & (signs > 0)).sum())
-    rejections, false_different = int((~same & (signs < 0)).sum()), int((same & (signs < 0)).sum())
-    total, blank, right = len(same), int((signs == 0).sum()), hits + rejections
+    hits, false_same = weights[same & (signs > 0)].sum(), weights[~same & (signs > 0)].sum()
+    rejections, false_different = weights[~same & (signs < 0)].sum(), weights[same & (signs < 0)].sum()
+    total, blank, right = weights.sum(), weights[signs == 0].sum(), hits + rejections
     return {
         "answered": ratio(total - blank, total),
         "accuracy_when_answered": ratio(right, total - blank),
         "precision": ratio(hits, hits + false_same),
-        "recall": ratio(hits, int(same.sum())),
-        "c@1": ratio(right + blank * right / total, total),
+        "recall": ratio(hits, weights[same].sum()),
+        "false_same": ratio(false_same, weights[~same].sum()),
+        "false_different": ratio(false_different, weights[same].sum()),
+        "c@1": ratio(right + blank * right / (total or 1), total),
         "f_05_u": ratio(1.25 * hits, 1.25 * hits + 0.25 * (false_different + blank) + false_same),
         "F1": ratio(2 * hits, 2 * hits + false_same + false_different),
     }
@@ -42,15 +47,42 @@ def _decisions(same: NDArray[np.bool_], signs: NDArray[np.float64]) -> Record:
 def score_answers(answers: list[Record]) -> Record:
     same = np.array([answer["same"] for answer in answers], bool)
     values = np.array([answer["value"] for answer in answers], float)
-    decisions = _decisions(same, np.sign(values - 0.5))
+    ones = np.ones(len(answers))
+    decisions = _decisions(same, np.sign(values - 0.5), ones)
     pan = {
-        "auc": rounded(roc_auc_score(same, values)) if 0 < same.sum() < len(same) else None,
+        "auc": auc(values, same, ones),
         **{name: decisions.pop(name) for name in ("c@1", "f_05_u", "F1")},
         "brier": rounded(1 - np.mean((values - same) ** 2)),
     }
     defined = [figure for figure in pan.values() if figure is not None]
     overall = rounded(np.mean(defined)) if len(defined) == len(pan) else None
-    return {"task": "verification", "n": len(answers), **pan, "overall": overall, **decisions}
+    # Where a model has no experience it gives no ratio, which is a ratio of one.
+    has_ratios = any("log10_lr" in answer for answer in answers)
+    ratios = np.array([answer.get("log10_lr") or 0 for answer in answers], float) if has_ratios else values
+
+    def measure(weights: Floats) -> Record:
+        return _decisions(same, np.sign(values - 0.5), weights) | {
+            "lr_auc": auc(ratios, same, weights) if has_ratios else None,
+            "cllr": cllr(ratios, same, weights) if has_ratios else None,
+            "eer": equal_error_rate(ratios, same, weights),
+        }
+
+    graded = {name: figure for name, figure in measure(ones).items() if name in ("lr_auc", "cllr", "eer")}
+    figures = {**pan, "overall": overall, **decisions, **graded, "intervals": _intervals(answers, measure)}
+    return {"task": "verification", "n": len(answers), **figures}
+
+
+def _known_author(answer: Record) -> str:
+    known, authors = answer.get("known"), answer.get("authors")
+    author = known.get("author") if isinstance(known, dict) else None
+    return str(author or (authors[0] if authors and isinstance(authors, list) else ("pair", answer["id"])))
+
+
+def _intervals(answers: list[Record], measure: Callable[[Floats], Record]) -> Record:
+    """One author's pairs stand or fall together, so known authors, where they are named, are what is resampled."""
+    names, authors = np.unique(list(map(_known_author, answers)), return_inverse=True)
+    found = [measure(draws[authors].astype(float)) for draws in resamples(len(names))]
+    return {name: middle([each[name] for each in found]) for name in _WITH_INTERVALS}
 
 
 def sweep(answers: list[Record]) -> list[Record]:
@@ -60,6 +92,9 @@ def sweep(answers: list[Record]) -> list[Record]:
     same = np.array([answer["same"] for answer in answers], bool)
     distances = np.array([answer.get("distance") or 0 for answer in answers], float)
     return [
-        {"threshold": threshold, **_decisions(same, np.sign(distances) * (np.abs(distances) >= threshold))}
+        {
+            "threshold": threshold,
+            **_decisions(same, np.sign(distances) * (np.abs(distances) >= threshold), np.ones(len(same))),
+        }
         for threshold in THRESHOLDS
     ]

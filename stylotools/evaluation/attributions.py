@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from stylotools.evaluation.figures import interval, ratio, rounded
+from stylotools.evaluation.figures import middle, ratio, resamples, rounded
 from stylotools.stream.records import Record, document_id, is_list_of, wrong_field
 
 RANKS = (1, 5, 10, 20, 50)
@@ -53,7 +53,7 @@ def _interval(attributions: list[Record], right: Sequence[int], tried: Sequence[
     """A document's segments stand or fall together, so documents are what is resampled."""
     _, documents = np.unique(list(map(document_id, attributions)), return_inverse=True)
     sums = np.bincount(documents, right), np.bincount(documents, tried)
-    return interval(lambda draws: float(draws @ sums[0] / (draws @ sums[1])), len(sums[0]))
+    return middle(float(draws @ sums[0] / (draws @ sums[1])) for draws in resamples(len(sums[0])))
 
 
 def reliability(attributions: list[Record]) -> list[tuple[int, float, float]]:

@@ -1,6 +1,6 @@
 """Arithmetic that the metrics share. A figure that is undefined is None, never zero."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,13 +19,16 @@ def ratio(part: float, whole: float) -> float | None:
     return rounded(part / whole) if whole else None
 
 
-def interval(figure: Callable[[NDArray[np.intp]], float | None], units: int) -> list[float] | None:
-    """A 95% bootstrap interval. `figure` is told how many times each unit was drawn."""
-    if units < 2:
-        return None
+def resamples(units: int) -> Iterator[NDArray[np.intp]]:
+    """Bootstrap samples, each as how many times every unit was drawn. One unit has none."""
     draw = np.random.default_rng(0)
-    found = (figure(np.bincount(draw.integers(units, size=units), minlength=units)) for _ in range(_RESAMPLES))
-    defined = [each for each in found if each is not None]
+    for _ in range(_RESAMPLES if units > 1 else 0):
+        yield np.bincount(draw.integers(units, size=units), minlength=units)
+
+
+def middle(figures: Iterable[float | None]) -> list[float] | None:
+    """The interval that holds 95% of the figures."""
+    defined = [each for each in figures if each is not None]
     return np.quantile(defined, [0.025, 0.975]).round(6).tolist() if defined else None
 
 

@@ -35,11 +35,13 @@ def _is_table(value: object) -> bool:
 
 def render(metrics: Record) -> str:
     levels = {name: dict(_flat(metrics[name])) for name in ("segments", "documents") if metrics.get(name)}
-    rest = {name: value for name, value in metrics.items() if name not in ("task", "segments", "documents")}
+    rest: Record = dict(
+        _flat({name: value for name, value in metrics.items() if name not in ("task", "segments", "documents")})
+    )
     tables: list[list[list[object]]] = []
     if levels:
         names = dict.fromkeys(name for level in reversed(levels.values()) for name in level)
         tables.append([["", *levels], *([name, *(level.get(name) for level in levels.values())] for name in names)])
-    tables.append([[name, value] for name, value in _flat(rest) if not _is_table(value)])
+    tables.append([[name, value] for name, value in rest.items() if not _is_table(value)])
     tables += [[[*rows[0]], *([*row.values()] for row in rows)] for rows in rest.values() if rows and _is_table(rows)]
     return "\n".join(_aligned(table) for table in tables if table)

@@ -23,7 +23,7 @@ def with_truth(results: list[Record], truth: dict[str, Record] | None, field: st
         if field not in source or (field == "same" and source[field] is None):
             remedy = "name a file of labels with --truth" if truth is None else "add it to the --truth file"
             raise StyloError(f"id {result['id']} has no true '{field}'", remedy)
-        matched.append(result | {field: source[field]})
+        matched.append(result | {name: source[name] for name in (field, "authors") if name in source})
     return matched
 
 

@@ -3,11 +3,12 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 from numpy.typing import NDArray
 
+from stylotools.stream.records import PER_TOKEN, Record
 from stylotools.text.memo import Memo
 from stylotools.text.normalise import is_word
 
@@ -31,10 +32,31 @@ def shingles(tokens: list[str]) -> Hashes:
     return hashes
 
 
+def distinct(hashes: Hashes) -> Hashes:
+    ordered = np.sort(hashes)
+    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+
+
+def shared(one: Hashes, other: Hashes) -> Hashes:
+    """What two results of `distinct` have in common."""
+    few, many = sorted((one, other), key=len)
+    common: Hashes = few[many[np.minimum(np.searchsorted(many, few), len(many) - 1)] == few]
+    return common
+
+
+def without_shared(document: Record, runs: Hashes) -> Record:
+    """The document's tokens, less those inside any of these runs."""
+    words = np.flatnonzero(_word_hashes.array(document["tokens"]))
+    kept = np.ones(len(document["tokens"]), bool)
+    for first in np.flatnonzero(np.isin(shingles(document["tokens"]), runs)):
+        kept[words[first] : words[first + RUN - 1] + 1] = False
+    return document | {name: list(compress(document[name], kept)) for name in PER_TOKEN if name in document}
+
+
 def sketch(tokens: list[str]) -> Hashes:
     """A sample of the shingles that falls on the same runs in any text."""
     hashes = shingles(tokens)
-    return np.unique(hashes[(hashes >> np.uint64(40)) % np.uint64(_SKETCHED) == 0])
+    return distinct(hashes[(hashes >> np.uint64(40)) % np.uint64(_SKETCHED) == 0])
 
 
 def duplicates(sketches: Sequence[Hashes], least: float = 0.5) -> Iterator[tuple[int, int]]:

@@ -24,10 +24,14 @@ def training_document(prepare: Preparation, record: Record) -> Record:
     return without(document, ["text", "offsets"]) | {"work": work_of(document)}
 
 
+def compact(document: Record) -> Record:
+    """The document with each distinct string stored once."""
+    return document | {name: list(map(sys.intern, document[name])) for name in ("tokens", "elided", "pos")}
+
+
 def gather(documents: Iterable[Record]) -> list[Record]:
-    """The documents in an order that depends on their content alone, each distinct string stored once."""
-    shared = (d | {name: list(map(sys.intern, d[name])) for name in ("tokens", "elided", "pos")} for d in documents)
-    return sorted(shared, key=lambda document: (document["author"], document["elided"]))
+    """The documents in an order that depends on their content alone."""
+    return sorted(map(compact, documents), key=lambda document: (document["author"], document["elided"]))
 
 
 def authors_of(documents: list[Record]) -> list[str]:

@@ -1,5 +1,7 @@
 """The answer record that every verification method gives."""
 
+from collections.abc import Sequence
+
 from stylotools.stream.records import BULKY, Record, without
 
 _NEAREST_TO_UNDECIDED = 1e-6
@@ -9,12 +11,12 @@ def token_count(side: list[Record]) -> int:
     return sum(len(document["tokens"]) for document in side)
 
 
-def describe_side(side: list[Record]) -> Record:
+def describe_side(side: list[Record], tokens: int) -> Record:
     authors = {document.get("author") for document in side}
     return {
         "author": authors.pop() if len(authors) == 1 else None,
         "ids": [document["id"] for document in side if document.get("id") is not None],
-        "tokens": token_count(side),
+        "tokens": tokens,
     }
 
 
@@ -28,6 +30,7 @@ def undecided(reason: str) -> Record:
     return {"verdict": "undecided", "value": 0.5, "reason": reason}
 
 
-def answer(pair: Record, known: list[Record], questioned: list[Record]) -> Record:
+def answer(pair: Record, sides: Sequence[list[Record]], tokens: Sequence[int]) -> Record:
     """An answer without its verdict: the pair's own small fields, and who and what was compared."""
-    return without(pair, BULKY) | {"known": describe_side(known), "questioned": describe_side(questioned)}
+    known, questioned = map(describe_side, sides, tokens)
+    return without(pair, [*BULKY, "stylo"]) | {"known": known, "questioned": questioned}

@@ -8,7 +8,7 @@ from itertools import islice
 import orjson
 
 from stylotools.errors import RecordError, StyloError
-from stylotools.stream.records import BULKY, Record, check_document, without, work_of
+from stylotools.stream.records import BULKY, Record, check_document, with_stage, without, work_of
 
 _Couple = tuple[int, int]
 _PATIENCE = 200
@@ -50,7 +50,7 @@ class KnownTexts:
                 pairs.append(own | {"id": name, "pair": [known, record], **truth})
         if not pairs:
             raise RecordError("the only known texts are this same work", "add other known texts")
-        return pairs
+        return [with_stage(pair, "pair", {"candidates": len(pairs)}) for pair in pairs]
 
 
 def _is_same_work(known: Record, questioned: Record) -> bool:

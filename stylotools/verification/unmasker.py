@@ -16,7 +16,6 @@ from stylotools.stream.records import (
     sides,
     signature,
     stages,
-    with_stage,
     without,
     wrong_field,
 )
@@ -66,7 +65,8 @@ class CurveMaker:
         known, questioned = ([tokenised(d, self.tokeniser) for d in side] for side in sides(record))
         read = [min(token_count(side), self.length or math.inf) for side in (known, questioned)]
         made = {**asdict(self.settings), "lang": self.tokeniser.lang, "tokens": read, "seed": self.seed}
-        result = with_stage(answer(record, known, questioned), "unmask", made)
+        result = answer(record, (known, questioned), (token_count(known), token_count(questioned)))
+        result["stylo"] = {"stages": {**stages(record), "unmask": made}}
         try:
             points = curves.curve(known, questioned, self.settings, self.length, self.seed)
         except curves.TooShortError as error:

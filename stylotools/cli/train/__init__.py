@@ -6,11 +6,12 @@ from stylotools.cli.process import CONTEXT, run, version_option
 from stylotools.cli.train.attribute import attribute
 from stylotools.cli.train.tagger import tagger
 from stylotools.cli.train.unmask import unmask
+from stylotools.cli.train.verify import verify
 
 
 @click.group(
     "stylo-train",
-    commands=[attribute, unmask, tagger],
+    commands=[attribute, unmask, verify, tagger],
     context_settings=CONTEXT,
     epilog="\b\nExamples:\n  stylo-train attribute known/ -o model\n  stylo-train attribute --help",
 )

@@ -1,0 +1,98 @@
+"""stylo-verify"""
+
+from functools import partial
+
+import click
+
+from stylotools.cli.options import Inputs, Number, Outputs, filter_options, input_options, model_option, seed_option
+from stylotools.cli.pair_inputs import known_option, pair_inputs
+from stylotools.cli.process import command, run
+from stylotools.cli.text_options import spacy_option
+
+_SHARE = Number(0, 1, min_open=True, max_open=True)
+
+
+@command(
+    "stylo-verify",
+    "stylo-verify known.docx questioned.pdf",
+    "stylo-verify -m campus --known archive/ inbox/ -j 8 -o tonight.jsonl --rejects rejects.jsonl",
+)
+@model_option("A model from stylo-train verify.  [default: the bundled one, for older English fiction]")
+@known_option
+@click.option(
+    "--reference",
+    type=click.Path(),
+    metavar="PATH",
+    help="Adapt to these texts, of the same kind as the pair but by at least 20 other writers. They need no labels.",
+)
+@click.option(
+    "--false-same",
+    type=_SHARE,
+    default=0.05,
+    show_default=True,
+    metavar="RATE",
+    help="How often a text may be given to someone who did not write it.",
+)
+@click.option(
+    "--false-different",
+    type=_SHARE,
+    default=0.05,
+    show_default=True,
+    metavar="RATE",
+    help="How often a text may be denied to its true author.",
+)
+@click.option(
+    "--prior",
+    type=_SHARE,
+    default=0.5,
+    show_default=True,
+    metavar="P",
+    help="The probability of one author before the texts are read. It changes only the posterior.",
+)
+@click.option(
+    "--method",
+    type=click.Choice(["default", "style", "general", "compression", "unmask", "all"]),
+    default="default",
+    help="One piece of evidence alone, or all of them. The default is what proved worth its time in training.",
+)
+@seed_option
+@spacy_option
+@input_options
+@filter_options
+def verify(
+    model: str | None,
+    known: str | None,
+    reference: str | None,
+    false_same: float,
+    false_different: float,
+    prior: float,
+    method: str,
+    seed: int,
+    spacy: str | None,
+    inputs: Inputs,
+    outputs: Outputs,
+) -> int:
+    """Say whether one person wrote both texts of a pair, with a calibrated likelihood ratio.
+
+    Inputs are two texts, or records of pairs. The verdict is undecided if the evidence is too weak for the error
+    rates asked for, or if a text is too short, largely copied from the other, or unlike the model's population.
+    No verdict is proof.
+    """
+    from stylotools.stream.models import Model
+    from stylotools.verification.verifier import Policy, Verifier
+
+    pairs, items = pair_inputs(inputs, known)
+    loaded = Model.load(model, "verify") if model else Model.bundled("verify")
+    if reference:
+        from stylotools.stream.records import check_document
+        from stylotools.text.preparation import Preparation
+        from stylotools.training.reference import adapted, reference_document
+
+        prepare = partial(reference_document, Preparation.of(loaded, spacy))
+        loaded = adapted(loaded, inputs.unlabelled(reference).whole(lambda r: prepare(check_document(r)), outputs.jobs))
+    verifier = Verifier(loaded, Policy(method, prior, false_same, false_different, seed), spacy)
+    return outputs.run(lambda record: map(verifier, pairs(record)), items)
+
+
+def main() -> None:
+    run(verify)

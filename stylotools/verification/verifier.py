@@ -1,0 +1,108 @@
+"""Pairs to answers with calibrated likelihood ratios."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from stylotools.errors import MisuseError, RecordError
+from stylotools.stream.models import Model
+from stylotools.stream.records import Record, refuse_overwriting, sides, signature, stages
+from stylotools.text import overlap
+from stylotools.verification import intrinsic
+from stylotools.verification.analysis import Analyser, Analysis
+from stylotools.verification.answers import answer, decided, undecided
+from stylotools.verification.ratios import Fusion
+from stylotools.verification.space import SIMILARITIES, similarities
+
+_RESULT_FIELDS = ("known", "questioned", "verdict", "value", "reason", "log10_lr", "posterior", "evidence", "band")
+# Shared passages are cut out if they are more than a stray quotation, and end the comparison if they are much of it.
+_QUOTED, _COPIED = 0.005, 0.3
+
+
+@dataclass(frozen=True)
+class Policy:
+    """What the user believes beforehand, and the errors that they will accept."""
+
+    method: str = "default"
+    prior: float = 0.5
+    false_same: float = 0.05
+    false_different: float = 0.05
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not all(0 < share < 1 for share in (self.prior, self.false_same, self.false_different)):
+            raise MisuseError("the prior and the error rates must lie between 0 and 1")
+
+
+def _no_experience(reason: str) -> Record:
+    return undecided(reason) | {"log10_lr": None, "posterior": None}
+
+
+class Verifier:
+    def __init__(self, model: Model, policy: Policy, spacy: str | None = None) -> None:
+        if policy.method not in model["methods"]:
+            raise MisuseError(f"the model has no method '{policy.method}'", f"use {', '.join(model['methods'])}")
+        self._policy = policy
+        self._analyse = Analyser(model, spacy)
+        self._fusion = Fusion(**model["methods"][policy.method])
+        self.signature = signature(model.hash, asdict(policy))
+
+    def __call__(self, record: Record) -> Record:
+        if "pair" not in record:
+            raise RecordError("the record is not a pair", "pair documents with --known or stylo-pair")
+        refuse_overwriting(record, _RESULT_FIELDS)
+        texts = sides(record)
+        known, questioned = map(self._analyse, texts)
+        candidates = stages(record).get("pair", {}).get("candidates")
+        finding = self._judge(texts[1], known, questioned, max(1, candidates) if type(candidates) is int else 1)
+        provenance = {"stages": stages(record), "signature": self.signature}
+        return answer(record, texts, (known.tokens, questioned.tokens)) | finding | {"stylo": provenance}
+
+    def _judge(self, texts: list[Record], known: Analysis, questioned: Analysis, candidates: int) -> Record:
+        for name, side in (("known", known), ("questioned", questioned)):
+            if side.objection:
+                return _no_experience(f"the {name} {side.objection}")
+        assert known.shingles is not None and questioned.shingles is not None
+        shared = overlap.shared(known.shingles, questioned.shingles)
+        copied = len(shared) / max(1, min(len(known.shingles), len(questioned.shingles)))
+        if copied >= _COPIED:
+            cause = f"{copied:.0%} of one text is copied from the other, which says nothing of who wrote it"
+            return _no_experience(f"{cause}; remove the shared passages, or use other known texts")
+        if copied >= _QUOTED:
+            rest = [overlap.without_shared(text, shared) for text in self._analyse.prepared(texts)]
+            if (questioned := self._analyse.of_prepared(rest)).objection:
+                return _no_experience(f"without the passages that it shares, the questioned {questioned.objection}")
+        assert known.oddness is not None and questioned.oddness is not None
+        evidence = {piece: self._evidence(piece, known, questioned) for piece in self._fusion.pieces}
+        reported = {"evidence": {piece: _rounded(figures) for piece, figures in evidence.items()}}
+        if objection := self._analyse.experience.objection(known.oddness, questioned.oddness):
+            return _no_experience(objection) | reported
+        figures = [figure for piece in evidence.values() for name, figure in piece.items() if name != "curve"]
+        return self._verdict(figures, (known.read, questioned.read), candidates) | reported
+
+    def _evidence(self, piece: str, known: Analysis, questioned: Analysis) -> Record:
+        assert known.points and questioned.points and known.excerpt and questioned.excerpt
+        if piece == "compression":
+            figures = intrinsic.compression(known.excerpt, questioned.excerpt)
+            return dict(zip(intrinsic.COMPRESSION, figures, strict=True))
+        if piece == "unmask":
+            curve = intrinsic.unmasking_curve(known.excerpt, questioned.excerpt, self._policy.seed)
+            return dict(zip(intrinsic.UNMASKING, intrinsic.curve_summary(curve), strict=True)) | {"curve": curve}
+        return dict(zip(SIMILARITIES, similarities(known.points[piece], questioned.points[piece]), strict=True))
+
+    def _verdict(self, figures: list[float], tokens: tuple[int, int], candidates: int) -> Record:
+        policy = self._policy
+        ratio = round(self._fusion.capped(self._fusion.uncapped(np.array([figures]), tokens)[0]), 3)
+        # Every wrong author is another chance of a false "same", so they share the rate.
+        band = self._fusion.band(tokens, policy.false_same / candidates, policy.false_different)
+        low, high = (round(edge, 3) for edge in band)
+        odds = 10**ratio * policy.prior / (1 - policy.prior)
+        if low <= ratio <= high:
+            verdict = undecided("the evidence is too weak for the error rates asked for; give more text if you can")
+        else:
+            verdict = decided(ratio > 0, 10**ratio / (1 + 10**ratio))
+        return verdict | {"log10_lr": ratio, "posterior": round(odds / (1 + odds), 6), "band": [low, high]}
+
+
+def _rounded(figures: Record) -> Record:
+    return {name: figure if name == "curve" else round(figure, 4) for name, figure in figures.items()}
