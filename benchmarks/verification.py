@@ -47,7 +47,9 @@ def drawn_pairs(documents: list[Any], texts: int, words: int | None, count: int 
     """Half are by one author. Each side has `texts` works, and no work is on both."""
     works = defaultdict(dict)
     for each in documents:
-        works[each["author"]].setdefault(each["work"], {"author": each["author"], "text": cut(each["text"], words)})
+        works[each["author"]].setdefault(
+            each.get("work", each["id"]), {"author": each["author"], "text": cut(each["text"], words)}
+        )
     able = [author for author in works if len(works[author]) >= 2 * texts]
     draw = random.Random(0)
     for number in range(count // 2):

@@ -54,14 +54,14 @@ def test_curves_equal_linear_svcs(seed, chunks, folds, remove, rounds, cost, apa
     )
     expected, nearest = by_linear_svc(*problem)
     assume(nearest > 1e-5)
-    np.testing.assert_allclose(accuracies(*problem), expected, atol=1e-12)
+    np.testing.assert_allclose(accuracies(*problem)[0], expected, atol=1e-12)
 
 
 def test_a_whole_run_at_the_papers_settings_equals_linear_svcs(monkeypatch):
     problems = []
     monkeypatch.setattr(curves, "accuracies", lambda *problem: problems.append(problem) or accuracies(*problem))
     tokens = Tokeniser()(voice("ornate"))[0]
-    ours = curves.curve([{"tokens": tokens[:2400]}], [{"tokens": tokens[2400:]}], Unmasking(runs=1), None, seed=0)
+    ours, _ = curves.curve([{"tokens": tokens[:2400]}], [{"tokens": tokens[2400:]}], Unmasking(runs=1), None, seed=0)
     counts, _, held_out, rounds, remove, _ = problems[0]
     assert (counts.shape, held_out.sum(axis=1).tolist(), rounds, remove) == ((60, 250), [6] * 10, 25, 5)
     np.testing.assert_allclose(ours, np.maximum(0, 2 * np.array(by_linear_svc(*problems[0])[0]) - 1), atol=1e-12)
@@ -69,4 +69,4 @@ def test_a_whole_run_at_the_papers_settings_equals_linear_svcs(monkeypatch):
 
 def test_sides_that_cannot_be_told_apart_score_chance():
     labels = np.repeat([1.0, -1.0], 10)
-    assert accuracies(np.full((20, 8), 3.0), labels, curves.folds_of(10, 2), 4, 1, 1.0).tolist() == [0.5] * 4
+    assert accuracies(np.full((20, 8), 3.0), labels, curves.folds_of(10, 2), 4, 1, 1.0)[0].tolist() == [0.5] * 4

@@ -14,10 +14,20 @@ from stylotools.stream.records import (
 from stylotools.text.preparation import Preparation
 
 
+def _track_record(quality: Record) -> Record:
+    """How the model did in validation. Results carry this, so that a report needs no model."""
+    segments = quality["segments"]
+    figures = segments if isinstance(segments, dict) else {"n": segments, "accuracy": quality["accuracy"]}
+    return {**figures, "new_works": quality["method"].startswith("whole works")}
+
+
 class Attributor:
-    def __init__(self, model: Model, spacy: str | None = None, false_alarm: float | None = None) -> None:
+    def __init__(
+        self, model: Model, spacy: str | None = None, false_alarm: float | None = None, explain: bool = False
+    ) -> None:
         self._prepare = Preparation.of(model, spacy)
-        self._judge = Judge(model, false_alarm)
+        self._judge = Judge(model, false_alarm, explain)
+        self._held_out = _track_record(model["quality"])
         settings = {name: model["settings"][name] for name in ("arch", "seed")}
         if false_alarm is not None:
             settings["false_alarm"] = false_alarm
@@ -37,5 +47,5 @@ class Attributor:
         return self._prepare(check_document(record))
 
     def of_prepared(self, document: Record) -> Record:
-        provenance = {"stages": stages(document), "signature": self.signature}
+        provenance = {"stages": stages(document), "signature": self.signature, "held_out": self._held_out}
         return without(document, [*BULKY, "stylo"]) | self._judge(document) | {"stylo": provenance}

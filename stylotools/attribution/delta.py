@@ -29,8 +29,12 @@ class WordRates:
     def is_listable(elided: str) -> bool:
         return not is_tag(elided) and any(map(str.isalpha, elided))
 
+    def columns(self, document: Record) -> NDArray[np.int32]:
+        """For each token, two more than its place in the list, or less than two if it is not listed."""
+        return self._columns.array(document["elided"])
+
     def __call__(self, document: Record, spans: list[Span]) -> Floats:
-        columns = self._columns.array(document["elided"])
+        columns = self.columns(document)
         counts = np.array([np.bincount(columns[start:end], minlength=len(self.words) + 2) for start, end in spans])
         rates: Floats = counts[:, 2:] / np.maximum(1, counts[:, 1:].sum(axis=1, keepdims=True))
         return rates

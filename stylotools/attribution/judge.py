@@ -6,6 +6,7 @@ import numpy as np
 
 from stylotools.attribution.calibration import Calibration
 from stylotools.attribution.delta import Delta
+from stylotools.attribution.explain import explainer
 from stylotools.attribution.ngram import NgramModel
 from stylotools.attribution.paper import PaperCnn, by_vote
 from stylotools.errors import MisuseError
@@ -14,13 +15,13 @@ from stylotools.stream.records import Record
 from stylotools.text.chunk import Segments
 from stylotools.text.screen import Screen
 
-RESULT_FIELDS = ("predicted", "reason", "ranking", "votes", "typicality")
+RESULT_FIELDS = ("predicted", "reason", "ranking", "votes", "typicality", "explanation")
 
 
 class Judge:
     """With `false_alarm`, it declines as many of the candidates' own texts, those that fit them worst."""
 
-    def __init__(self, model: Model, false_alarm: float | None = None) -> None:
+    def __init__(self, model: Model, false_alarm: float | None = None, explain: bool = False) -> None:
         arch = model["settings"]["arch"]
         self.authors: list[str] = model["labels"]
         self.segments = Segments(model["preprocessing"]["chunk"]["size"])
@@ -28,6 +29,7 @@ class Judge:
         self._calibration = None if arch == "paper" else Calibration(**model["calibration"])
         self._screen = Screen.of(model["valid_for"])
         self._false_alarm = false_alarm
+        self._explain = explainer(self.scorer) if explain else None
         if false_alarm is not None and not self._calibration:
             raise MisuseError("the paper's CNN cannot tell when the author is no candidate", "use the default --arch")
 
@@ -35,7 +37,8 @@ class Judge:
         if reason := self._screen.objection(document["tokens"]):
             return {"predicted": None, "reason": reason, "ranking": []}
         length = len(document["tokens"])
-        each, whole = self.scorer.scores(document, self.segments.spans(length))
+        spans = self.segments.spans(length)
+        each, whole = self.scorer.scores(document, spans)
         if self._calibration:
             order = np.argsort(-whole, kind="stable")
             probabilities = self._calibration.probabilities(whole, length)[order]
@@ -48,6 +51,9 @@ class Judge:
         ]
         votes = Counter(self.authors[index] for index in each.argmax(axis=1))
         evidence = {"ranking": ranking, "votes": dict(votes.most_common()), **fit}
+        if self._explain:
+            rivals = {self.authors[index]: index for index in order[:2].tolist()}
+            evidence["explanation"] = {"between": list(rivals), **self._explain(document, spans, rivals)}
         if self._false_alarm is not None and fit["typicality"] < self._false_alarm:
             reason = f"probably none of the candidates: {1 - fit['typicality']:.0%} of their own texts fit better"
             return {"predicted": None, "reason": reason, **evidence}

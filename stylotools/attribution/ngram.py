@@ -29,7 +29,7 @@ class NgramModel:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.model.files["model.onnx"])
+        return Graph(self.model.files["model.onnx"], self.model.device)
 
     def scores(self, document: Record, spans: list[Span]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each author's score for each span, and for the whole."""

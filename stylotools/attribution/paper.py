@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.attribution.vocabulary import Vocabulary, segment
+from stylotools.attribution.vocabulary import Rows, Vocabulary, segment
 from stylotools.stream.models import Model
 from stylotools.stream.onnx_session import Graph
 from stylotools.stream.records import Record
@@ -17,17 +17,19 @@ WIDTHS = (1, 2, 3)
 class PaperCnn:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._vocabulary = Vocabulary.of(model)
+        self.vocabulary = Vocabulary.of(model)
 
     @cached_property
     def _graph(self) -> Graph:
-        return Graph(self._model.files["model.onnx"])
+        return Graph(self._model.files["model.onnx"], self._model.device)
+
+    def probabilities(self, rows: Rows, spans: list[Span]) -> NDArray[np.float64]:
+        """One row per span, one column per author."""
+        segments = (segment(rows, span) for span in spans)
+        return np.array([self._graph(words=words, tags=tags)[0] for words, tags in segments], float)
 
     def scores(self, document: Record, spans: list[Span]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Each span's probabilities, and their mean."""
-        rows = self._vocabulary.rows(document)
-        segments = (segment(rows, span) for span in spans)
-        each = np.array([self._graph(words=words, tags=tags)[0] for words, tags in segments], float)
+        each = self.probabilities(self.vocabulary.rows(document), spans)
         return each, each.mean(axis=0)
 
 

@@ -2,8 +2,18 @@
 
 import click
 
-from stylotools.cli.options import Inputs, Number, Outputs, filter_options, input_options, model_option, refuse_with
+from stylotools.cli.options import (
+    Inputs,
+    Number,
+    Outputs,
+    device_option,
+    filter_options,
+    input_options,
+    model_option,
+    refuse_with,
+)
 from stylotools.cli.process import command, run
+from stylotools.cli.result_options import Results, result_options
 from stylotools.cli.text_options import spacy_option
 
 
@@ -23,6 +33,8 @@ from stylotools.cli.text_options import spacy_option
     help="The share of the candidates' own texts that --open-set, which this implies, may decline.  [default: 0.1]",
 )
 @spacy_option
+@device_option
+@result_options
 @input_options
 @filter_options
 def attribute(
@@ -32,6 +44,8 @@ def attribute(
     open_set: bool,
     false_alarm: float | None,
     spacy: str | None,
+    device: str,
+    results: Results,
     inputs: Inputs,
     outputs: Outputs,
 ) -> int:
@@ -48,8 +62,10 @@ def attribute(
     if by_document:
         refuse_with("--by-document", "by_chunk")
         items = rejoined(items)
-    attributor = Attributor(Model.load(model, "attribute"), spacy, false_alarm or (0.1 if open_set else None))
-    return outputs.run(attributor.by_chunk if by_chunk else lambda record: [attributor(record)], items)
+    loaded = Model.load(model, "attribute").on(device)
+    attributor = Attributor(loaded, spacy, false_alarm or (0.1 if open_set else None), results.explain)
+    stage = attributor.by_chunk if by_chunk else lambda record: [attributor(record)]
+    return results.run("attribute", outputs, stage, items, loaded.hash)
 
 
 def main() -> None:

@@ -85,7 +85,7 @@ def chunk(
     else:
         usual = loaded["preprocessing"]["chunk"]["size"] if loaded else Segments.size
         chunker = Segments(size or usual, step, tail == "keep")
-    return outputs.run(lambda record: chunker(prepare(check_document(record))), items)
+    return outputs.run(lambda record: chunker(prepare(check_document(record))), items, model=loaded and loaded.hash)
 
 
 def main() -> None:

@@ -48,12 +48,13 @@ def elide(
     items = inputs.items()
     if model:
         refuse_with("-m", "keep", "words", "mask", "tagger", "lang")
-        preparation = Preparation.of(Model.load(model), tagging.spacy)
+        preparation = Preparation.of(Model.load(model).on(tagging.device), tagging.spacy)
     else:
         tagger = tagging.load(outputs.advise)
         preparation = Preparation(tagger, eliding.load(tagger.tokeniser.lang, 1000, mask))
     stage = partial(preparation.elided_afresh, any_tags=not (model or tagging.chosen))
-    return outputs.run(lambda record: [map_documents(stage, record)], items, plain_text if plain else None)
+    render = plain_text if plain else None
+    return outputs.run(lambda record: [map_documents(stage, record)], items, render, model=preparation.settings)
 
 
 def main() -> None:

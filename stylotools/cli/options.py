@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from stylotools import __version__
 from stylotools.cli.process import SOME_REJECTED, complain
 from stylotools.errors import MisuseError
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 POSITIVE = click.IntRange(min=1)
+_NAMING_FLAGS = {"model", "known", "reference", "tagger", "words", "spacy"}
 
 
 class Number(click.FloatRange):
@@ -168,6 +170,23 @@ seed_option = click.option(
 )
 
 
+def _present_device(_context: click.Context, _option: click.Parameter, device: str) -> str:
+    if device == "cuda":
+        from stylotools.stream.onnx_session import check_cuda
+
+        check_cuda()
+    return device
+
+
+device_option = click.option(
+    "--device",
+    type=click.Choice(["cpu", "cuda"]),
+    default="cpu",
+    callback=_present_device,
+    help="Where networks run. cuda needs onnxruntime-gpu, and for training a CUDA build of torch.",
+)
+
+
 def model_option(help: str, required: bool = False) -> Decorator:
     return click.option("-m", "--model", type=click.Path(), metavar="DIR", required=required, help=help)
 
@@ -180,8 +199,12 @@ class Outputs:
     strict: bool
     line_buffered: bool
     quiet: bool
+    resume: bool
+    cluster: str | None
 
     def __post_init__(self) -> None:
+        if self.cluster:
+            refuse_with("--cluster", "line_buffered")
         if self.output and self.rejects and Path(self.output).resolve() == Path(self.rejects).resolve():
             raise MisuseError("-o and --rejects name the same file")
 
@@ -189,11 +212,30 @@ class Outputs:
         if not self.quiet:
             complain(message)
 
-    def run(self, stage: "Stage", items: Iterator["Item"], render: Callable[["Record"], bytes] | None = None) -> int:
-        """Run a filter, and return the exit status."""
+    def run(
+        self,
+        stage: "Stage",
+        items: Iterator["Item"],
+        render: Callable[["Record"], bytes] | None = None,
+        header: bytes = b"",
+        *,
+        model: object = None,
+        context: Callable[["Record"], bytes] | None = None,
+        always_journal: bool = False,
+    ) -> int:
+        """Run a filter, and return the exit status. `model` tells --resume what, beside the flags, results rest on."""
+        from stylotools.stream import atomic
+        from stylotools.stream.journal import Resumption
         from stylotools.stream.records import encode
 
-        return self._status(self._filter().run(stage, items, render or encode))
+        resumption = None
+        if atomic.is_file_target(self.output):
+            atomic.check_writable(str(self.output))
+            if self.resume or always_journal:
+                resumption = Resumption({"model": model, **_settings()}, self.resume, context)
+        elif self.resume:
+            raise MisuseError("--resume needs a file to write", "name it with -o")
+        return self._status(self._filter().run(stage, items, render or encode, header, resumption))
 
     def run_on_all(
         self,
@@ -201,17 +243,28 @@ class Outputs:
         combine: Callable[[list["Record"]], list["Record"]],
         items: Iterator["Item"],
     ) -> int:
+        refuse_with("results that are made from all the input together", "resume")
         return self._status(self._filter().run_on_all(check, combine, items))
 
     def _filter(self) -> "Filter":
         from stylotools.stream.filters import Filter
 
-        return Filter(complain, self.output, self.rejects, self.jobs, self.strict, self.line_buffered)
+        return Filter(complain, self.output, self.rejects, self.jobs, self.strict, self.line_buffered, self.cluster)
 
     def _status(self, rejected: int) -> int:
         if rejected > 1:
             self.advise(f"{rejected} inputs rejected" + (f", saved in {self.rejects}" if self.rejects else ""))
         return SOME_REJECTED if rejected else 0
+
+
+def _settings() -> dict[str, object]:
+    """The flags that shape results. Those that only find or name the inputs and the model are left out."""
+    context = click.get_current_context()
+    neutral = {field.name for bundle in (Inputs, Outputs) for field in fields(bundle)} | _NAMING_FLAGS
+    flags = {
+        each.opts[-1]: context.params.get(str(each.name)) for each in context.command.params if each.name not in neutral
+    }
+    return {"command": context.command.name, "version": __version__, **flags}
 
 
 filter_options = group(
@@ -221,6 +274,8 @@ filter_options = group(
     jobs_option,
     click.option("--strict", is_flag=True, help="Stop at the first bad record."),
     click.option("--rejects", type=click.Path(), metavar="FILE", help="Save each bad record here, with its cause."),
+    click.option("--resume", is_flag=True, help="Reuse what an interrupted run, or the last with --resume, finished."),
+    click.option("--cluster", metavar="ADDRESS", help="Send the work to this Dask scheduler, which must be trusted."),
     click.option("--line-buffered", is_flag=True, help="Answer each record before reading the next."),
     quiet_option,
 )

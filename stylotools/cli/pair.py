@@ -33,7 +33,8 @@ def pair(count: int | None, match: str | None, seed: int, known: str | None, inp
 
     if known:
         refuse_with("--known", "count", "match")
-        return outputs.run(*pair_inputs(inputs, known))
+        items, pairs, context = pair_inputs(inputs, known)
+        return outputs.run(pairs, items, context=context)
     return outputs.run_on_all(labelled, lambda found: balanced_pairs(found, count, seed, match), inputs.items())
 
 

@@ -1,7 +1,7 @@
 """How the commands that compare texts find their pairs."""
 
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
@@ -21,20 +21,28 @@ known_option = click.option(
 )
 
 
-def pair_inputs(inputs: Inputs, known: str | None) -> tuple[Callable[["Record"], list["Record"]], Iterator["Item"]]:
-    """The inputs, and what turns each of them into pairs."""
+class PairInputs(NamedTuple):
+    """The inputs, what turns each of them into pairs, and what digests the other texts in those."""
+
+    items: Iterator["Item"]
+    pairs: Callable[["Record"], list["Record"]] = lambda record: [record]
+    context: Callable[["Record"], bytes] | None = None
+
+
+def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
     from stylotools.stream.records import check_document
     from stylotools.verification.pairing import KnownTexts
 
     if known:
         items = inputs.items("claimed_author")
-        return KnownTexts(inputs.other(known).whole(check_document)), items
+        archive = KnownTexts(inputs.other(known).whole(check_document))
+        return PairInputs(items, archive, archive.digest)
     texts = [operand for operand in inputs.operands or ["-"] if not inputs.reader().holds_records(operand)]
     if not texts:
-        return lambda record: [record], inputs.items()
+        return PairInputs(inputs.items())
     if len(texts) != 2 or len(inputs.operands) != 2:
         raise MisuseError("give exactly two texts, known then questioned", "for more, use --known or a file of pairs")
-    return lambda record: [record], iter([_pair_of_operands(inputs)])
+    return PairInputs(iter([_pair_of_operands(inputs)]))
 
 
 def _pair_of_operands(inputs: Inputs) -> "Item":

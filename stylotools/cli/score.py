@@ -35,7 +35,7 @@ def score(
     wrong. Any bad record stops the run.
     """
     from stylotools.evaluation import score as scoring
-    from stylotools.evaluation.tables import render
+    from stylotools.report.tables import render
     from stylotools.stream import atomic
     from stylotools.stream.records import BULKY, encode, without
 

@@ -25,13 +25,13 @@ def tag(model: str | None, tagging: Tagging, inputs: Inputs, outputs: Outputs) -
     items = inputs.items()
     if model:
         refuse_with("-m", "tagger", "lang")
-        loaded = Model.load(model)
+        loaded = Model.load(model).on(tagging.device)
         alone = loaded["kind"] == "tagger" and not tagging.spacy
         tagger = CnnTagger(loaded) if alone else Preparation.of(loaded, tagging.spacy).tagger
     else:
         tagger = tagging.load(outputs.advise)
     stage = partial(retagged, tagger=tagger)
-    return outputs.run(lambda record: [map_documents(stage, record)], items)
+    return outputs.run(lambda record: [map_documents(stage, record)], items, model=tagger.settings)
 
 
 def main() -> None:

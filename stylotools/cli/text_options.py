@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from stylotools.cli.options import Decorator, given, group, refuse_with
+from stylotools.cli.options import Decorator, device_option, given, group, refuse_with
 from stylotools.errors import MisuseError
 
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ class Tagging:
     spacy: str | None
     tagger: str | None
     lang: str | None
+    device: str
 
     @property
     def chosen(self) -> bool:
@@ -42,7 +43,9 @@ class Tagging:
             refuse_with("--spacy", "tagger")
             tagger = SpacyTagger(self.spacy)
         elif self.tagger or self.lang in (None, "en"):
-            tagger = CnnTagger(Model.load(self.tagger, "tagger") if self.tagger else Model.bundled("tagger"))
+            tagger = CnnTagger(
+                (Model.load(self.tagger, "tagger") if self.tagger else Model.bundled("tagger")).on(self.device)
+            )
         else:
             tagger = ShapeTagger(str(self.lang))
             tagger.tokeniser("check")
@@ -57,6 +60,7 @@ tagging_options = group(
     Tagging,
     lang_option,
     spacy_option,
+    device_option,
     click.option("--tagger", type=click.Path(), metavar="DIR", help="Tag with a model from stylo-train tagger."),
 )
 

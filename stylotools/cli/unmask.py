@@ -13,6 +13,7 @@ from stylotools.cli.options import (
 )
 from stylotools.cli.pair_inputs import known_option, pair_inputs
 from stylotools.cli.process import command, run
+from stylotools.cli.result_options import Results, result_options
 from stylotools.cli.text_options import lang_option
 from stylotools.cli.unmask_options import CurveFlags, curve_options, length_option
 
@@ -36,6 +37,7 @@ from stylotools.cli.unmask_options import CurveFlags, curve_options, length_opti
 @length_option("the longest that the classifier knows")
 @lang_option
 @seed_option
+@result_options
 @input_options
 @filter_options
 def unmask(
@@ -46,6 +48,7 @@ def unmask(
     length: int | None,
     lang: str | None,
     seed: int,
+    results: Results,
     inputs: Inputs,
     outputs: Outputs,
 ) -> int:
@@ -57,10 +60,12 @@ def unmask(
     from stylotools.stream.models import Model
     from stylotools.verification.unmasker import Unmasker
 
-    pairs, items = pair_inputs(inputs, known)
+    items, pairs, context = pair_inputs(inputs, known)
     classifier = Model.load(model, "unmask") if model else Model.bundled("unmask")
-    unmasker = Unmasker(classifier, flags.given(), threshold=threshold, length=length, lang=lang, seed=seed)
-    return outputs.run(lambda record: map(unmasker, pairs(record)), items)
+    unmasker = Unmasker(
+        classifier, flags.given(), threshold=threshold, length=length, lang=lang, seed=seed, explain=results.explain
+    )
+    return results.run("unmask", outputs, lambda record: map(unmasker, pairs(record)), items, classifier.hash, context)
 
 
 def main() -> None:

@@ -4,9 +4,19 @@ from functools import partial
 
 import click
 
-from stylotools.cli.options import Inputs, Number, Outputs, filter_options, input_options, model_option, seed_option
+from stylotools.cli.options import (
+    Inputs,
+    Number,
+    Outputs,
+    device_option,
+    filter_options,
+    input_options,
+    model_option,
+    seed_option,
+)
 from stylotools.cli.pair_inputs import known_option, pair_inputs
 from stylotools.cli.process import command, run
+from stylotools.cli.result_options import Results, result_options
 from stylotools.cli.text_options import spacy_option
 
 _SHARE = Number(0, 1, min_open=True, max_open=True)
@@ -57,6 +67,8 @@ _SHARE = Number(0, 1, min_open=True, max_open=True)
 )
 @seed_option
 @spacy_option
+@device_option
+@result_options
 @input_options
 @filter_options
 def verify(
@@ -69,6 +81,8 @@ def verify(
     method: str,
     seed: int,
     spacy: str | None,
+    device: str,
+    results: Results,
     inputs: Inputs,
     outputs: Outputs,
 ) -> int:
@@ -81,7 +95,7 @@ def verify(
     from stylotools.stream.models import Model
     from stylotools.verification.verifier import Policy, Verifier
 
-    pairs, items = pair_inputs(inputs, known)
+    items, pairs, context = pair_inputs(inputs, known)
     loaded = Model.load(model, "verify") if model else Model.bundled("verify")
     if reference:
         from stylotools.stream.records import check_document
@@ -90,8 +104,10 @@ def verify(
 
         prepare = partial(reference_document, Preparation.of(loaded, spacy))
         loaded = adapted(loaded, inputs.unlabelled(reference).whole(lambda r: prepare(check_document(r)), outputs.jobs))
-    verifier = Verifier(loaded, Policy(method, prior, false_same, false_different, seed), spacy)
-    return outputs.run(lambda record: map(verifier, pairs(record)), items)
+    verifier = Verifier(
+        loaded.on(device), Policy(method, prior, false_same, false_different, seed), spacy, results.explain
+    )
+    return results.run("verify", outputs, lambda record: map(verifier, pairs(record)), items, loaded.hash, context)
 
 
 def main() -> None:

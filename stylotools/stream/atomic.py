@@ -1,20 +1,63 @@
 """Files and folders that appear whole or not at all."""
 
+import fcntl
+import glob
 import gzip
 import os
 import secrets
 import shutil
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from stylotools.errors import StyloError
 
+_AT_FDCWD, _RENAME_EXCHANGE = -100, 2
+
 
 def _beside(target: Path) -> Path:
     return target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.tmp")
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[int]:
+    descriptor = os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is on the disk. Not every file system can be asked."""
+    with suppress(OSError), _opened(folder) as descriptor:
+        os.fsync(descriptor)
+
+
+def _remove_abandoned_drafts(target: Path) -> None:
+    """A draft that has data and no lock is from a run that was killed."""
+    for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.{'[0-9a-f]' * 8}.tmp"):
+        with suppress(OSError), _opened(draft) as descriptor:
+            if os.fstat(descriptor).st_size:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                draft.unlink()
+
+
+def _exchanged(one: Path, other: Path) -> bool:
+    """Swap two folders in one step, where the system can."""
+    import ctypes
+
+    swap = getattr(ctypes.CDLL(None), "renameat2", None)
+    return bool(swap and swap(_AT_FDCWD, bytes(one), _AT_FDCWD, bytes(other), _RENAME_EXCHANGE) == 0)
+
+
+def is_file_target(path: str | None) -> bool:
+    """Whether output to `path` makes or replaces a regular file."""
+    return bool(
+        path and path not in ("-", "/dev/stdout", "/dev/stderr") and (Path(path).is_file() or not Path(path).exists())
+    )
 
 
 def check_writable(path: str) -> None:
@@ -33,7 +76,7 @@ def output(path: str | None) -> Iterator[BinaryIO]:
         sys.stdout.buffer.flush()
     elif Path(path).is_dir():
         raise StyloError(f"{path} is a folder", "name a file to write")
-    elif path == "/dev/stderr" or (Path(path).exists() and not Path(path).is_file()):
+    elif not is_file_target(path):
         with Path(path).open("ab") as device:  # a device or pipe must not be replaced
             yield device
     else:
@@ -48,15 +91,19 @@ def output(path: str | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
+    _remove_abandoned_drafts(target)
     draft = _beside(target)
     try:
         with draft.open("xb") as file:
+            with suppress(OSError):
+                fcntl.flock(file, fcntl.LOCK_EX)
             if target.exists():
                 shutil.copymode(target, draft)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+            draft.replace(target)
+        _sync_folder(target.parent)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -72,8 +119,11 @@ def write_folder(path: str, contents: Mapping[str, bytes]) -> None:
                 file.write(data)
         if target.exists():
             shutil.copymode(target, draft)
-            target.rename(previous)
-        draft.rename(target)
+        if not _exchanged(draft, target):
+            if target.exists():
+                target.rename(previous)
+            draft.rename(target)
+        _sync_folder(target.parent)
     finally:
         if previous.exists() and not target.exists():
             previous.rename(target)

@@ -1,7 +1,7 @@
 """Running a stage over a stream, so that every input ends in the output or among the rejects."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, groupby
@@ -12,6 +12,7 @@ import orjson
 from stylotools.errors import RecordError, StyloError
 from stylotools.stream import atomic
 from stylotools.stream.items import Item
+from stylotools.stream.journal import Resumption, journal_for
 from stylotools.stream.parallel import ordered_map
 from stylotools.stream.records import Record, encode
 
@@ -32,12 +33,25 @@ class Filter:
     jobs: int = 1
     strict: bool = False
     line_buffered: bool = False
+    cluster: str | None = None
 
-    def run(self, stage: Stage, items: Iterable[Item], render: Callable[[Record], bytes] = encode) -> int:
+    def run(
+        self,
+        stage: Stage,
+        items: Iterable[Item],
+        render: Callable[[Record], bytes] = encode,
+        header: bytes = b"",
+        resumption: Resumption | None = None,
+    ) -> int:
         """Write the stage's results, and return how many inputs were rejected."""
-        with self._opened() as (output, rejects):
-            for results in self._accepted(partial(_rendered, stage, render), items, rejects):
-                output.writelines(results)
+        journalled = journal_for(self.output, resumption) if self.output and resumption else nullcontext()
+        with journalled as journal, self._opened() as (output, rejects):
+            output.write(header)
+            inputs = map(journal.looked_up, items) if journal else items
+            for results in self._accepted(partial(_rendered, stage, render), inputs, rejects):
+                if journal:
+                    journal.add(results)
+                output.writelines(lines for _, lines in results)
                 output.flush()
         return rejects.count
 
@@ -49,7 +63,7 @@ class Filter:
     ) -> int:
         """Like `run`, for results that are made from all the accepted inputs together."""
         with self._opened() as (output, rejects):
-            if records := list(chain.from_iterable(self._accepted(check, items, rejects))):
+            if records := list(chain.from_iterable(self._accepted(partial(_on_record, check), items, rejects))):
                 output.writelines(map(encode, combine(records)))
         return rejects.count
 
@@ -61,11 +75,11 @@ class Filter:
             yield output, _Rejects(self.warn, self.strict, saved)
 
     def _accepted(
-        self, stage: Callable[[Record], Result], items: Iterable[Item], rejects: "_Rejects"
+        self, stage: Callable[[Item], Result], items: Iterable[Item], rejects: "_Rejects"
     ) -> Iterator[list[Result]]:
         # Reading ahead for workers would hold back the answer that a co-process is waiting for.
-        jobs, size = (1, 1) if self.line_buffered else (self.jobs, _BATCH_RECORDS)
-        with closing(ordered_map(partial(_attempt_each, stage), _batches(items, size), jobs)) as batches:
+        jobs, size, cluster = (1, 1, None) if self.line_buffered else (self.jobs, _BATCH_RECORDS, self.cluster)
+        with closing(ordered_map(partial(_attempt_each, stage), _batches(items, size), jobs, cluster)) as batches:
             for outcomes in batches:
                 for failed, alike in groupby(outcomes, lambda outcome: isinstance(outcome, Item)):
                     if failed:
@@ -94,7 +108,7 @@ class _Rejects:
 
 def map_every(stage: Callable[[Record], Result], items: Iterable[Item], jobs: int = 1) -> Iterator[Result]:
     """The stage's result for each input, stopping at the first bad one: for work that needs all its input."""
-    work = partial(_attempt_each, stage)
+    work = partial(_attempt_each, partial(_on_record, stage))
     with closing(ordered_map(work, _batches(items, _BATCH_RECORDS), jobs)) as batches:
         for outcomes in batches:
             for outcome in outcomes:
@@ -120,19 +134,25 @@ def _batches(items: Iterable[Item], most: int) -> Iterator[list[Item]]:
         yield batch
 
 
-def _attempt_each(stage: Callable[[Record], Result], batch: list[Item]) -> list[Result | Item]:
+def _attempt_each(stage: Callable[[Item], Result], batch: list[Item]) -> list[Result | Item]:
     outcomes: list[Result | Item] = []
     for item in batch:
         try:
-            outcomes.append(stage(item.record()))
+            outcomes.append(stage(item))
         except RecordError as error:
             outcomes.append(item.failing(error))
     return outcomes
 
 
-def _rendered(stage: Stage, render: Callable[[Record], bytes], record: Record) -> bytes:
+def _on_record(stage: Callable[[Record], Result], item: Item) -> Result:
+    return stage(item.record())
+
+
+def _rendered(stage: Stage, render: Callable[[Record], bytes], item: Item) -> tuple[bytes | None, bytes]:
+    if item.done is not None:
+        return None, item.done
     try:
-        return b"".join(map(render, stage(record)))
+        return item.key, b"".join(map(render, stage(item.record())))
     except orjson.JSONEncodeError as error:
         raise RecordError(f"the record cannot be written as JSON ({error})") from None
 
@@ -145,7 +165,10 @@ def _complaint(item: Item) -> str:
 
 def _reject_line(item: Item) -> bytes:
     assert item.error
-    raw = item.content if isinstance(item.content, bytes) else encode(item.content) if item.content else None
+    try:
+        raw = item.content if isinstance(item.content, bytes) else encode(item.content) if item.content else None
+    except orjson.JSONEncodeError:
+        raw = None
     name = (item.original() or {}).get("id")
     return encode(
         {

@@ -17,6 +17,9 @@ class Item:
     line: int | None
     content: bytes | Record
     error: RecordError | None = None
+    # From a journal: the key to store this input's result under, or the result that it already has.
+    key: bytes | None = None
+    done: bytes | None = None
 
     @property
     def place(self) -> str:

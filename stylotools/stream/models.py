@@ -3,7 +3,7 @@
 import hashlib
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -42,6 +42,7 @@ class Model:
 
     manifest: Record
     files: Mapping[str, bytes]
+    device: str = "cpu"
 
     @classmethod
     def create(cls, kind: str, description: Record, contents: Mapping[str, bytes]) -> "Model":
@@ -73,6 +74,9 @@ class Model:
         in_checkout = package.parent / "models"
         return cls.load((package / "models" if (package / "models").is_dir() else in_checkout) / kind, kind)
 
+    def on(self, device: str) -> "Model":
+        return replace(self, device=device)
+
     def __getitem__(self, key: str) -> Any:
         return self.manifest[key]
 
@@ -93,7 +97,7 @@ class Model:
 
     def nested(self, prefix: str) -> "Model":
         manifest = orjson.loads(self.files[prefix + MANIFEST])
-        return Model(manifest, {name: self.files[prefix + name] for name in manifest["files"]})
+        return Model(manifest, {name: self.files[prefix + name] for name in manifest["files"]}, self.device)
 
     def save(self, folder: str) -> None:
         check_replaceable(folder)

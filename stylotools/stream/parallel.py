@@ -1,4 +1,4 @@
-"""The ordered parallel map behind -j."""
+"""The ordered parallel map behind -j and --cluster."""
 
 import multiprocessing
 import multiprocessing.connection
@@ -6,10 +6,12 @@ import os
 import signal
 import threading
 from collections import deque
-from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
 
 from stylotools.errors import StyloError
 
@@ -20,22 +22,44 @@ _QUEUED_PER_WORKER = 3
 _work: Callable[[Any], Any]
 
 
-def ordered_map(work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int) -> Generator[Result, None, None]:
-    """Like `map`, in `jobs` processes. `work` goes to each worker once, and few tasks wait at a time."""
-    if jobs == 1:
+class Pending(Protocol):
+    def done(self) -> bool: ...
+
+    def result(self) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Callable[[Any], Pending]
+    count: int
+
+
+def ordered_map(
+    work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int, cluster: str | None = None
+) -> Generator[Result, None, None]:
+    """Like `map`, in `jobs` processes or on a cluster. `work` goes to each worker once, and few tasks wait."""
+    if jobs == 1 and not cluster:
         yield from map(work, tasks)
         return
-    others = set(multiprocessing.active_children())
-    # Forked workers inherit the loaded model and the imports, which a fresh process would spend seconds on.
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
-    pending: deque[Future[Result]] = deque()
-    try:
+    from stylotools.stream.cluster import on_cluster
+
+    pending: deque[Pending] = deque()
+    with on_cluster(cluster, work) if cluster else _forked(jobs, work) as workers:
         for task in tasks:
-            pending.append(pool.submit(_run, task))
-            while pending and (pending[0].done() or len(pending) >= jobs * _QUEUED_PER_WORKER):
+            pending.append(workers.submit(task))
+            while pending and (pending[0].done() or len(pending) >= workers.count * _QUEUED_PER_WORKER):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+@contextmanager
+def _forked(jobs: int, work: Callable[[Any], Any]) -> Iterator[Workers]:
+    others = set(multiprocessing.active_children())
+    # Forked workers inherit the loaded model and the imports, which a fresh process would spend seconds on.
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("fork"), _start_worker, (work,))
+    try:
+        yield Workers(lambda task: pool.submit(_run, task), jobs)
         pool.shutdown()
     except BrokenProcessPool:
         raise StyloError("a worker process died", "if memory ran out, use a smaller -j") from None

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 FEATURES_PER_TOKEN = 8
 _REPEATS = re.compile(r"(.)\1\1+")
-_WINDOW = 1024
+# A processor is quickest on what fits its cache, and a GPU on large batches.
+_WINDOWS = {"cpu": 1024, "cuda": 65_536}
 _NOT_FOR_TAGGING = ["parser", "ner", "lemmatizer", "senter", "entity_linker", "textcat", "spancat"]
 
 
@@ -59,11 +60,11 @@ def feature_rows(rows: Mapping[str, int], token: str) -> list[int]:
     return [rows.get(feature, 0) for feature in token_features(token)]
 
 
-def _windows(length: int, margin: int) -> Iterator[tuple[slice, slice]]:
+def _windows(length: int, margin: int, size: int = _WINDOWS["cpu"]) -> Iterator[tuple[slice, slice]]:
     """Slices with context on both sides, each with the part of it that counts."""
-    for start in range(0, length, _WINDOW):
+    for start in range(0, length, size):
         first = max(0, start - margin)
-        yield slice(first, start + _WINDOW + margin), slice(start - first, start - first + _WINDOW)
+        yield slice(first, start + size + margin), slice(start - first, start - first + size)
 
 
 class CnnTagger:
@@ -76,7 +77,7 @@ class CnnTagger:
 
     @cached_property
     def _graph(self) -> Graph:
-        return Graph(self.model.files["tagger.onnx"])
+        return Graph(self.model.files["tagger.onnx"], self.model.device)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -88,7 +89,7 @@ class CnnTagger:
     def __call__(self, tokens: list[str]) -> list[str]:
         features = np.frombuffer(b"".join(self._features.each(tokens)), np.int32).reshape(-1, FEATURES_PER_TOKEN)
         tags: list[str] = []
-        for window, kept in _windows(len(tokens), self.model["context"]):
+        for window, kept in _windows(len(tokens), self.model["context"], _WINDOWS[self.model.device]):
             tags += self._tags[self._graph(features=features[window])[kept]].tolist()
         return tags
 

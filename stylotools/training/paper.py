@@ -37,6 +37,7 @@ class PaperSettings:
     epochs: int = 50
     seed: int = 0
     vectors: str | None = None
+    device: str = "cpu"
 
 
 def train_paper(
@@ -55,7 +56,7 @@ def train_paper(
     examples, held_out = (_examples(part, vocabulary, authors, settings.size) for part in (documents, dev))
     if not dev:
         examples, held_out = _set_aside(examples, draw)
-    network = PaperNetwork(embeddings, len(vocabulary.tags), len(authors))
+    network = PaperNetwork(embeddings, len(vocabulary.tags), len(authors)).to(settings.device)
     accuracy, epoch = _fit(network, examples, held_out, settings.epochs, progress)
     lengths = [rows.shape[1] for rows, _ in examples]
     description = {
@@ -77,7 +78,7 @@ def train_paper(
             "epoch": epoch,
         },
     }
-    files = {"model.onnx": network.export(), **vocabulary.contents()}
+    files = {"model.onnx": network.cpu().export(), **vocabulary.contents()}
     return Model.create("attribute", description, files | prepare.contents())
 
 
@@ -125,7 +126,8 @@ def _set_aside(examples: list[_Example], draw: np.random.Generator) -> tuple[lis
 
 
 def _scores(network: PaperNetwork, batch: list[_Example]) -> tuple[torch.Tensor, torch.Tensor]:
-    return network([rows for rows, _ in batch]), torch.tensor([author for _, author in batch])
+    scores = network([rows for rows, _ in batch])
+    return scores, torch.tensor([author for _, author in batch], device=scores.device)
 
 
 @torch.no_grad()

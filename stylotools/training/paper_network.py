@@ -6,6 +6,7 @@ without autograd and only they are recomputed with it.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -48,12 +49,21 @@ def _winners(
     return winners
 
 
+def _winners_by_torch(word_table: Tensor, tag_table: Tensor, rows: Tensor, ends: NDArray[np.int64]) -> Tensor:
+    """`_winners` for a GPU, where one large sum beats a loop."""
+    width = word_table.shape[1]
+    words, tags = rows.unfold(1, width, 1)
+    places = torch.arange(width, device=rows.device)
+    totals = (word_table[words, places] + tag_table[tags, places]).sum(dim=1)
+    return torch.stack([start + totals[start : end - width + 1].argmax(dim=0) for start, end in pairwise([0, *ends])])
+
+
 class PaperNetwork(nn.Module):
     """Filters are held as (place in the window, filter, input), for words and for one-hot tags apart."""
 
     def __init__(self, embeddings: NDArray[np.float32], tags: int, authors: int) -> None:
         super().__init__()
-        self.embeddings = torch.from_numpy(embeddings)
+        self.embeddings = nn.Parameter(torch.from_numpy(embeddings), requires_grad=False)
         size = embeddings.shape[1]
 
         def filters(inputs: int) -> nn.ParameterList:
@@ -71,14 +81,18 @@ class PaperNetwork(nn.Module):
         used = np.bincount(rows[0]) > 0
         rows[0] = (np.cumsum(used) - 1)[rows[0]]
         vectors = self.embeddings[np.flatnonzero(used)]
-        words, tags = torch.from_numpy(rows).long()
+        device = vectors.device
+        words, tags = on_device = torch.from_numpy(rows).long().to(device)
         peaks = []
         for word_filters, tag_filters in zip(self.word_filters, self.tag_filters, strict=True):
             tag_table = _tag_table(tag_filters)
             width = len(word_filters)
             word_table = (vectors @ word_filters.detach().flatten(0, 1).T).unflatten(1, (width, FILTERS))
-            starts = torch.from_numpy(_winners(word_table.numpy(), tag_table.detach().numpy(), rows, ends))
-            windows = starts[:, None, :] + torch.arange(width)[:, None]
+            if device.type == "cpu":
+                starts = torch.from_numpy(_winners(word_table.numpy(), tag_table.detach().numpy(), rows, ends))
+            else:
+                starts = _winners_by_torch(word_table, tag_table.detach(), on_device, ends)
+            windows = starts[:, None, :] + torch.arange(width, device=device)[:, None]
             from_words = (nn.functional.embedding(words[windows], vectors) * word_filters).sum(dim=3)
             peaks.append((from_words + tag_table.gather(0, tags[windows])).sum(dim=1))
         scores: Tensor = self.output(self.dropout(torch.relu(torch.cat(peaks, dim=1) + self.bias)))

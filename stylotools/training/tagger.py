@@ -58,7 +58,9 @@ class Teacher:
         return "".join(draw.choices(styles, [86, 8, 1, 5])[0](sentence) for sentence in _SENTENCE.findall(text))
 
 
-def train_tagger(lessons: Iterable[Lesson], teacher: Teacher, epochs: int, progress: Progress) -> Model:
+def train_tagger(
+    lessons: Iterable[Lesson], teacher: Teacher, epochs: int, progress: Progress, device: str = "cpu"
+) -> Model:
     taught = list(progress.over(lessons, "tagging with the teacher", "documents"))
     tokens = list(chain.from_iterable(tokens for tokens, _ in taught))
     if len(tokens) < 50 * _SEQUENCE:
@@ -71,7 +73,8 @@ def train_tagger(lessons: Iterable[Lesson], teacher: Teacher, epochs: int, progr
 
     torch.manual_seed(teacher.seed)
     network = TaggerNetwork(len(features), len(labels))
-    _fit(network, torch.from_numpy(inputs[:split]), targets[:split], epochs, progress)
+    _fit(network.to(device), torch.from_numpy(inputs[:split]), targets[:split], epochs, progress)
+    network.cpu()
     with torch.no_grad():
         agreement = (network(torch.from_numpy(inputs[None, split:]))[0].argmax(1) == targets[split:]).float().mean()
 
@@ -125,7 +128,8 @@ def _fit(network: TaggerNetwork, inputs: torch.Tensor, targets: torch.Tensor, ep
             positions = batch[:, None] + torch.arange(_SEQUENCE)
             features = inputs[positions]
             features[torch.rand(features.shape) < hiding[features]] = 0
-            loss = torch.nn.functional.cross_entropy(network(features).flatten(0, 1), targets[positions].flatten())
+            scores = network(features.to(network.output.weight.device)).flatten(0, 1)
+            loss = torch.nn.functional.cross_entropy(scores, targets[positions].flatten().to(scores.device))
             optimiser.zero_grad()
             loss.backward()  # type: ignore[no-untyped-call]
             optimiser.step()

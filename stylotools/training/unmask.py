@@ -62,6 +62,13 @@ def train_unmasker(made: Iterable[Record], seed: int = 0) -> Model:
             "method": "cross-validation over pairs, which is optimistic if pairs share texts or authors",
             "accuracy": round(float(np.mean((distances > 0) == labels)), 4),
             "auc": round(float(roc_auc_score(labels, distances)), 4),
+            # The 10th and 90th percentiles of each kind of curve, for reports to draw.
+            "curves": {
+                name: np.quantile([r["curve"] for r in records if r["same"] == same], [0.1, 0.9], axis=0)
+                .round(2)
+                .tolist()
+                for name, same in (("same", True), ("different", False))
+            },
         },
         "slope": round(max(0.0, float(platt.coef_[0, 0])), 6),
         "intercept": round(float(svm.intercept_[0]), 6),

@@ -122,7 +122,7 @@ def _intrinsic_evidence(
         known, questioned = (intrinsic.excerpt(trials.sides[side]) for side in trials.pairs[trial])
         return {
             "compression": intrinsic.compression(known, questioned),
-            "unmask": intrinsic.curve_summary(intrinsic.unmasking_curve(known, questioned, settings.seed)),
+            "unmask": intrinsic.curve_summary(intrinsic.unmasking_curve(known, questioned, settings.seed)[0]),
         }
 
     found = defaultdict(list)

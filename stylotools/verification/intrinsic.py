@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from stylotools.stream.records import Record
-from stylotools.verification.settings import Unmasking
+from stylotools.verification.settings import Removals, Unmasking
 
 COMPRESSION = ("cbc", "clm")
 UNMASKING = ("early", "middle", "late")
@@ -24,12 +24,12 @@ def compression(known: list[str], questioned: list[str]) -> list[float]:
     return [1 - shared / math.sqrt(first * second), 1 - shared / both]
 
 
-def unmasking_curve(known: list[str], questioned: list[str], seed: int) -> list[float]:
+def unmasking_curve(known: list[str], questioned: list[str], seed: int) -> tuple[list[float], Removals]:
     from stylotools.verification.curves import curve
 
     sides: list[list[Record]] = [[{"tokens": tokens}] for tokens in (known, questioned)]
-    points: list[float] = curve(sides[0], sides[1], _QUICK, None, seed).round(6).tolist()
-    return points
+    points, removals = curve(sides[0], sides[1], _QUICK, None, seed)
+    return points.round(6).tolist(), removals
 
 
 def curve_summary(curve: list[float]) -> list[float]:

@@ -1,8 +1,10 @@
 """Making pairs from documents."""
 
+import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
 from itertools import islice
 
 import orjson
@@ -36,6 +38,15 @@ class KnownTexts:
         if None in self.by_author and len(self.by_author) > 1:
             stray = self.by_author[None][0]["id"]
             raise StyloError(f"the known text {stray} has no author", "move it into a sub-folder named for them")
+
+    def digest(self, record: Record) -> bytes:
+        """Changes whenever the texts that this record is questioned against do."""
+        return self._digests.get(record.get("claimed_author") or "", b"")
+
+    @cached_property
+    def _digests(self) -> dict[str | None, bytes]:
+        each = {author: hashlib.sha256(orjson.dumps(texts)).digest() for author, texts in self.by_author.items()}
+        return each | {"": hashlib.sha256(b"".join(sorted(each.values()))).digest()}
 
     def __call__(self, record: Record) -> list[Record]:
         claimed = check_document(record).get("claimed_author")

@@ -5,6 +5,9 @@ from typing import Any
 
 from stylotools.errors import MisuseError
 
+# For each round, the words removed, each with its weight: positive if it marks the known side.
+Removals = list[list[tuple[str, float]]]
+
 
 @dataclass(frozen=True)
 class Unmasking:

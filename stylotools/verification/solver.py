@@ -116,27 +116,31 @@ def _add_outer(gram: Floats, feature: Floats, sign: float) -> None:
 
 
 @kernel
-def _remove_strongest(gram: Floats, signed: Floats, duals: Floats, left: Flags, remove: int) -> None:
+def _remove_strongest(gram: Floats, signed: Floats, duals: Floats, left: Flags, removed: Floats) -> None:
     weights = np.zeros(len(left))
     for sample in range(len(duals)):
         for feature in range(len(left)):
             weights[feature] += duals[sample] * signed[sample, feature]
-    for sign in (1.0, -1.0):
-        for _ in range(remove):
-            strongest, most = -1, -np.inf
-            for feature in range(len(left)):
-                if left[feature] and sign * weights[feature] > most:
-                    strongest, most = feature, sign * weights[feature]
-            if strongest >= 0:
-                left[strongest] = False
-                _add_outer(gram, signed[:, strongest].copy(), -1.0)
+    for turn in range(len(removed)):
+        sign = 1.0 if 2 * turn < len(removed) else -1.0
+        strongest, most = -1, -np.inf
+        for feature in range(len(left)):
+            if left[feature] and sign * weights[feature] > most:
+                strongest, most = feature, sign * weights[feature]
+        if strongest >= 0:
+            left[strongest] = False
+            removed[turn, 0], removed[turn, 1] = strongest, weights[strongest]
+            _add_outer(gram, signed[:, strongest].copy(), -1.0)
 
 
 @kernel
-def accuracies(counts: Floats, labels: Floats, held_out: Flags, rounds: int, remove: int, cost: float) -> Floats:
+def accuracies(
+    counts: Floats, labels: Floats, held_out: Flags, rounds: int, remove: int, cost: float
+) -> tuple[Floats, Floats]:
     """Mean accuracy over the folds in each round. `labels` are ±1, and `held_out` has one row per fold.
 
-    Each round ends by removing the `remove` highest and the `remove` lowest of the folds' mean weights.
+    Each round ends by removing the `remove` highest and the `remove` lowest of the folds' mean weights. The second
+    result holds each of these as its column and its weight.
     """
     samples, features = counts.shape
     signed = counts * labels.reshape(samples, 1)
@@ -150,7 +154,7 @@ def accuracies(counts: Floats, labels: Floats, held_out: Flags, rounds: int, rem
     never_used = held_out.sum(axis=0) == len(held_out)
     swept, active = ~never_used, np.empty(samples, np.bool_)
     left = np.ones(features, np.bool_)
-    curve = np.zeros(rounds)
+    curve, removed = np.zeros(rounds), np.zeros((rounds, 2 * remove, 2))
     for index in range(rounds):
         for i in range(samples + 1):
             for j in range(samples):
@@ -175,5 +179,5 @@ def accuracies(counts: Floats, labels: Floats, held_out: Flags, rounds: int, rem
                     right += 0.5 if abs(margin) < _ON_THE_BOUNDARY else margin > 0
                     tested += 1
             curve[index] += right / tested / len(held_out)
-        _remove_strongest(gram, signed, duals, left, remove)
-    return curve
+        _remove_strongest(gram, signed, duals, left, removed[index])
+    return curve, removed

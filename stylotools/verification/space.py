@@ -59,7 +59,7 @@ class Space:
         return np.asarray((rates - terms @ self.means) * self.scales, np.float32)
 
     def whitened(self, standard: Vector) -> Vector:
-        return standard - (standard @ self.nuisance.T * self.damping) @ self.nuisance
+        return np.asarray(standard - (standard @ self.nuisance.T * self.damping) @ self.nuisance, np.float32)
 
     def points(self, profiles: list[Profile]) -> list[Point]:
         rates, terms = np.array([each.rates for each in profiles]), np.array([each.terms for each in profiles])

@@ -23,6 +23,7 @@ from stylotools.text.preparation import tokenised
 from stylotools.text.tokenise import Tokeniser
 from stylotools.verification import curves
 from stylotools.verification.answers import answer, decided, token_count, undecided
+from stylotools.verification.explain import explain_unmasking
 from stylotools.verification.settings import Unmasking
 from stylotools.verification.solver import Floats
 
@@ -55,23 +56,25 @@ class CurveMaker:
     tokeniser: Tokeniser
     length: int | None = None
     seed: int = 0
+    explain: bool = False
 
     def __call__(self, record: Record) -> Record:
         if "curve" in record and "pair" not in record:
             if "unmask" not in stages(record):
                 refuse_overwriting(record, _VERDICT_FIELDS)
             return check_curve(record) if record["curve"] is not None else record
-        refuse_overwriting(record, ["known", "questioned", "curve", *_VERDICT_FIELDS])
+        refuse_overwriting(record, ["known", "questioned", "curve", "explanation", *_VERDICT_FIELDS])
         known, questioned = ([tokenised(d, self.tokeniser) for d in side] for side in sides(record))
         read = [min(token_count(side), self.length or math.inf) for side in (known, questioned)]
         made = {**asdict(self.settings), "lang": self.tokeniser.lang, "tokens": read, "seed": self.seed}
         result = answer(record, (known, questioned), (token_count(known), token_count(questioned)))
         result["stylo"] = {"stages": {**stages(record), "unmask": made}}
         try:
-            points = curves.curve(known, questioned, self.settings, self.length, self.seed)
+            points, removals = curves.curve(known, questioned, self.settings, self.length, self.seed)
         except curves.TooShortError as error:
             return result | {"curve": None, "reason": str(error)}
-        return result | {"curve": points.round(6).tolist()}
+        explanation = {"explanation": explain_unmasking(known, questioned, removals)} if self.explain else {}
+        return result | {"curve": points.round(6).tolist(), **explanation}
 
 
 def curve_settings(record: Record) -> Record | None:
@@ -92,6 +95,7 @@ class Unmasker:
         length: int | None = None,
         lang: str | None = None,
         seed: int = 0,
+        explain: bool = False,
     ) -> None:
         self._model, self._threshold = model, threshold
         fitted = model["settings"] or {}
@@ -99,7 +103,7 @@ class Unmasker:
         lang = lang or fitted.get("lang", "en")
         if length is None and fitted == {**asdict(settings), "lang": lang} and not settings.classic:
             length = model["valid_for"]["longest"]
-        self._make_curve = CurveMaker(settings, Tokeniser(lang), length, seed)
+        self._make_curve = CurveMaker(settings, Tokeniser(lang), length, seed, explain)
         self._weights = np.array(model["weights"])
 
     def __call__(self, record: Record) -> Record:
@@ -108,6 +112,7 @@ class Unmasker:
         made = self._make_curve(record)
         settings = {**without(stages(made).get("unmask", {}), ["tokens"]), "threshold": self._threshold}
         provenance = {"stages": stages(made), "signature": signature(self._model.hash, settings)}
+        provenance["held_out"] = without(self._model["quality"], ["method"])
         evidence = {"curve": made["curve"], "stylo": provenance}
         return without(made, [*BULKY, *_VERDICT_FIELDS, *evidence]) | self._judge(made) | evidence
 

@@ -1,5 +1,6 @@
 """Pairs to answers with calibrated likelihood ratios."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -11,10 +12,22 @@ from stylotools.text import overlap
 from stylotools.verification import intrinsic
 from stylotools.verification.analysis import Analyser, Analysis
 from stylotools.verification.answers import answer, decided, undecided
-from stylotools.verification.ratios import Fusion
+from stylotools.verification.explain import explain_style, explain_unmasking
+from stylotools.verification.ratios import RATES, SHOWN_RATES, Fusion
 from stylotools.verification.space import SIMILARITIES, similarities
 
-_RESULT_FIELDS = ("known", "questioned", "verdict", "value", "reason", "log10_lr", "posterior", "evidence", "band")
+_RESULT_FIELDS = (
+    "known",
+    "questioned",
+    "verdict",
+    "value",
+    "reason",
+    "log10_lr",
+    "posterior",
+    "evidence",
+    "band",
+    "explanation",
+)
 # Shared passages are cut out if they are more than a stray quotation, and end the comparison if they are much of it.
 _QUOTED, _COPIED = 0.005, 0.3
 
@@ -39,10 +52,10 @@ def _no_experience(reason: str) -> Record:
 
 
 class Verifier:
-    def __init__(self, model: Model, policy: Policy, spacy: str | None = None) -> None:
+    def __init__(self, model: Model, policy: Policy, spacy: str | None = None, explain: bool = False) -> None:
         if policy.method not in model["methods"]:
             raise MisuseError(f"the model has no method '{policy.method}'", f"use {', '.join(model['methods'])}")
-        self._policy = policy
+        self._policy, self._explain = policy, explain
         self._analyse = Analyser(model, spacy)
         self._fusion = Fusion(**model["methods"][policy.method])
         self.signature = signature(model.hash, asdict(policy))
@@ -54,11 +67,13 @@ class Verifier:
         texts = sides(record)
         known, questioned = map(self._analyse, texts)
         candidates = stages(record).get("pair", {}).get("candidates")
-        finding = self._judge(texts[1], known, questioned, max(1, candidates) if type(candidates) is int else 1)
+        finding = self._judge(texts, known, questioned, max(1, candidates) if type(candidates) is int else 1)
         provenance = {"stages": stages(record), "signature": self.signature}
+        if finding["log10_lr"] is not None:
+            provenance["held_out"] = self._held_out((known.read, questioned.read))
         return answer(record, texts, (known.tokens, questioned.tokens)) | finding | {"stylo": provenance}
 
-    def _judge(self, texts: list[Record], known: Analysis, questioned: Analysis, candidates: int) -> Record:
+    def _judge(self, texts: Sequence[list[Record]], known: Analysis, questioned: Analysis, candidates: int) -> Record:
         for name, side in (("known", known), ("questioned", questioned)):
             if side.objection:
                 return _no_experience(f"the {name} {side.objection}")
@@ -69,12 +84,14 @@ class Verifier:
             cause = f"{copied:.0%} of one text is copied from the other, which says nothing of who wrote it"
             return _no_experience(f"{cause}; remove the shared passages, or use other known texts")
         if copied >= _QUOTED:
-            rest = [overlap.without_shared(text, shared) for text in self._analyse.prepared(texts)]
+            rest = [overlap.without_shared(text, shared) for text in self._analyse.prepared(texts[1])]
             if (questioned := self._analyse.of_prepared(rest)).objection:
                 return _no_experience(f"without the passages that it shares, the questioned {questioned.objection}")
         assert known.oddness is not None and questioned.oddness is not None
         evidence = {piece: self._evidence(piece, known, questioned) for piece in self._fusion.pieces}
         reported = {"evidence": {piece: _rounded(figures) for piece, figures in evidence.items()}}
+        if self._explain:
+            reported["explanation"] = self._explanation(texts, known, questioned)
         if objection := self._analyse.experience.objection(known.oddness, questioned.oddness):
             return _no_experience(objection) | reported
         figures = [figure for piece in evidence.values() for name, figure in piece.items() if name != "curve"]
@@ -86,9 +103,28 @@ class Verifier:
             figures = intrinsic.compression(known.excerpt, questioned.excerpt)
             return dict(zip(intrinsic.COMPRESSION, figures, strict=True))
         if piece == "unmask":
-            curve = intrinsic.unmasking_curve(known.excerpt, questioned.excerpt, self._policy.seed)
+            curve, _ = intrinsic.unmasking_curve(known.excerpt, questioned.excerpt, self._policy.seed)
             return dict(zip(intrinsic.UNMASKING, intrinsic.curve_summary(curve), strict=True)) | {"curve": curve}
         return dict(zip(SIMILARITIES, similarities(known.points[piece], questioned.points[piece]), strict=True))
+
+    def _explanation(self, texts: Sequence[list[Record]], known: Analysis, questioned: Analysis) -> Record:
+        assert known.points and questioned.points and known.excerpt and questioned.excerpt
+        first, second = map(self._analyse.prepared, texts)
+        found: Record = {}
+        if "unmask" in self._fusion.pieces:
+            _, removals = intrinsic.unmasking_curve(known.excerpt, questioned.excerpt, self._policy.seed)
+            found = explain_unmasking(first, second, removals)
+        if name := next((piece for piece in self._fusion.pieces if piece in known.points), None):
+            terms = known.points[name].direction * questioned.points[name].direction
+            found |= explain_style(self._analyse.spaces[name], first, second, terms)
+        return found
+
+    def _held_out(self, tokens: tuple[int, int]) -> Record:
+        """The ratio at these lengths in held-out pairs: SHOWN_RATES of each kind were more misleading than this."""
+        above, below = (
+            np.interp(SHOWN_RATES, RATES, each).round(2).tolist() for each in self._fusion.quantiles(tokens)
+        )
+        return {"different": above, "same": below}
 
     def _verdict(self, figures: list[float], tokens: tuple[int, int], candidates: int) -> Record:
         policy = self._policy

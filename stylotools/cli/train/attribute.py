@@ -70,7 +70,10 @@ def attribute(
     The model is then fitted on everything.
     """
     refuse_with(f"--arch {arch}", *(flag for other, flags in _OWN_FLAGS.items() if other != arch for flag in flags))
-    (require_torch if arch == "paper" else without_torch)()
+    if arch == "paper":
+        require_torch(tagging.device)
+    else:
+        without_torch()
     from stylotools.stream.filters import map_every
     from stylotools.stream.models import Model
     from stylotools.stream.records import Record, stages
@@ -99,7 +102,9 @@ def attribute(
             return train_attributor(texts, prepare, AttributeSettings(arch, tokens, distance, mfw), progress)
         from stylotools.training.paper import PaperSettings, train_paper
 
-        return train_paper(texts, held_out, prepare, PaperSettings(tokens, epochs, seed, vectors), progress)
+        return train_paper(
+            texts, held_out, prepare, PaperSettings(tokens, epochs, seed, vectors, tagging.device), progress
+        )
 
     results = list(cross_validate(documents, partial(train, progress=Progress()), folds, progress)) if folds else None
     destination.save(train(documents, progress) if destination.output else None, results)

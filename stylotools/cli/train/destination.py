@@ -17,9 +17,12 @@ if TYPE_CHECKING:
     from stylotools.training.progress import Progress
 
 
-def require_torch() -> None:
+def require_torch(device: str) -> None:
     if find_spec("torch") is None:
         raise StyloError("this training needs torch", 'run pip install ".[train]" in the stylotools checkout')
+    from stylotools.training.devices import check_device
+
+    check_device(device)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Destination:
 
     def save(self, model: "Model | None", results: "list[Record] | None" = None) -> None:
         """Write the model, and print the results or, if there are none, its summary."""
-        from stylotools.evaluation.tables import render
+        from stylotools.report.tables import render
         from stylotools.stream import files
         from stylotools.stream.records import encode
 

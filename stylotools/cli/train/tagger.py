@@ -2,7 +2,7 @@
 
 import click
 
-from stylotools.cli.options import POSITIVE, Inputs, input_options, seed_option
+from stylotools.cli.options import POSITIVE, Inputs, device_option, input_options, seed_option
 from stylotools.cli.process import command
 from stylotools.cli.train.destination import Destination, destination_options, require_torch
 
@@ -11,14 +11,15 @@ from stylotools.cli.train.destination import Destination, destination_options, r
 @click.option("--spacy", metavar="NAME_OR_DIR", required=True, help="The spaCy pipeline that teaches.")
 @click.option("--epochs", type=POSITIVE, default=3, show_default=True, metavar="N", help="Passes over the data.")
 @seed_option
+@device_option
 @input_options
 @destination_options
-def tagger(spacy: str, epochs: int, seed: int, inputs: Inputs, destination: Destination) -> None:
+def tagger(spacy: str, epochs: int, seed: int, device: str, inputs: Inputs, destination: Destination) -> None:
     """Distil a spaCy pipeline's tagger into a small, fast CNN.
 
     The texts need no labels; a few million words are enough.
     """
-    require_torch()
+    require_torch(device)
     from stylotools.stream.filters import map_every
     from stylotools.text.taggers import SpacyTagger
     from stylotools.training.tagger import Teacher, train_tagger
@@ -26,4 +27,4 @@ def tagger(spacy: str, epochs: int, seed: int, inputs: Inputs, destination: Dest
     items = inputs.items()
     progress = destination.begin()
     teacher = Teacher(SpacyTagger(spacy), seed)
-    destination.save(train_tagger(map_every(teacher, items, destination.jobs), teacher, epochs, progress))
+    destination.save(train_tagger(map_every(teacher, items, destination.jobs), teacher, epochs, progress, device))

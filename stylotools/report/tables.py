@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator
 
+from stylotools.report.rows import shown
 from stylotools.stream.records import Record
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
     if isinstance(value, list):
-        return (", " if isinstance(value[0], str) else " to ").join(map(_cell, value))
-    # A name could hold a line end or a terminal's escape code.
-    return "-" if value is None else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+        return (", " if isinstance(value[0], str) else " to ").join(map(shown, value))
+    return shown(value)
 
 
 def _aligned(rows: list[list[object]]) -> str:

@@ -1,0 +1,49 @@
+"""The flags of the three commands that give results."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from stylotools.cli.options import Outputs, group, refuse_with
+
+if TYPE_CHECKING:
+    from stylotools.stream.filters import Stage
+    from stylotools.stream.items import Item
+    from stylotools.stream.records import Record
+
+
+@dataclass(frozen=True)
+class Results:
+    explain: bool
+    table: bool
+    csv: bool
+
+    def __post_init__(self) -> None:
+        if self.table or self.csv:
+            refuse_with(*(("--table", "csv") if self.table else ("--csv",)), "explain")
+
+    def run(
+        self,
+        kind: str,
+        outputs: Outputs,
+        stage: "Stage",
+        items: Iterator["Item"],
+        model: str,
+        context: Callable[["Record"], bytes] | None = None,
+    ) -> int:
+        from stylotools.report.rows import Csv, Table
+
+        rows = Table(kind) if self.table else Csv(kind) if self.csv else None
+        header = rows.header if rows else b""
+        return outputs.run(stage, items, rows, header, model=model, context=context, always_journal=True)
+
+
+result_options = group(
+    "results",
+    Results,
+    click.option("--explain", is_flag=True, help="Add the words, tag patterns and passages that weighed most."),
+    click.option("--table", is_flag=True, help="Print a table for people, not records."),
+    click.option("--csv", is_flag=True, help="Print CSV for a spreadsheet, not records."),
+)

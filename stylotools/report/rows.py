@@ -1,0 +1,77 @@
+"""Results one to a row, for a terminal or a spreadsheet."""
+
+import codecs
+import csv
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from stylotools.stream.records import Record
+
+# Each column's width in a terminal. The columns of no fixed width come last there.
+COLUMNS = {
+    "attribute": {"id": 0, "predicted": 20, "probability": 11, "runner_up": 20, "reason": 0},
+    "unmask": {"id": 0, "verdict": 9, "distance": 8, "known": 20, "reason": 0},
+    "verify": {"id": 0, "verdict": 9, "log10_lr": 8, "posterior": 9, "known": 20, "reason": 0},
+}
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def known_name(answer: Record) -> str | None:
+    known = answer.get("known")
+    if not isinstance(known, dict):
+        return None
+    ids = known.get("ids") or [None]
+    return known.get("author") or (ids[0] if len(ids) == 1 else f"{len(ids)} texts")
+
+
+def _cells(result: Record) -> Record:
+    ranking = result.get("ranking") if result.get("predicted") else None
+    if ranking:
+        return result | {"probability": ranking[0]["probability"], "runner_up": ranking[1]["author"]}
+    return result | {"known": known_name(result), "probability": None, "runner_up": None}
+
+
+@dataclass(frozen=True)
+class Csv:
+    kind: str
+
+    @property
+    def header(self) -> bytes:
+        return codecs.BOM_UTF8 + self._line(COLUMNS[self.kind])  # without the mark, Excel misreads accents
+
+    def __call__(self, result: Record) -> bytes:
+        return self._line(map(_cells(result).get, COLUMNS[self.kind]))
+
+    def _line(self, cells: Iterable[object]) -> bytes:
+        csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(map(_as_text, cells))
+        return line.getvalue().encode()
+
+
+def _as_text(cell: object) -> object:
+    is_formula = isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r")))
+    return f"'{cell}" if is_formula else cell
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: str
+
+    @property
+    def header(self) -> bytes:
+        return self._line({name: name.upper() for name in COLUMNS[self.kind] if name != "reason"})
+
+    def __call__(self, result: Record) -> bytes:
+        return self._line(_cells(result))
+
+    def _line(self, cells: Record) -> bytes:
+        fixed = [shown(cells.get(name)).ljust(width) for name, width in COLUMNS[self.kind].items() if width]
+        reason = f"\n    {shown(cells['reason'])}" if cells.get("reason") else ""
+        return ("  ".join([*fixed, shown(cells["id"])]) + reason + "\n").encode()
+
+
+def shown(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
+    # A name could hold a line end or a terminal's escape code.
+    return "-" if value is None else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
