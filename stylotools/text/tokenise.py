@@ -1,8 +1,10 @@
 """spaCy's tokenizer over normalised text, with offsets into the original."""
 
+import re
 import sys
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import chain
+from itertools import accumulate, chain
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
@@ -10,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylotools.errors import MisuseError, StyloError
+from stylotools.text.english import english_rules
 from stylotools.text.memo import Memo
 from stylotools.text.normalise import normalise, pieces
 
@@ -22,6 +25,12 @@ _IS_SPACE = np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
 _LONGEST_RUN = 200
 _LARGEST_VOCABULARY = 400_000
 _ALIGNMENT_REACH = 200
+_MARKS = r"""[.,;:!?"'()\[\]_*“”‘’—–-]{0,6}"""
+_FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})")
+_STAND_IN = "xqxq"
+
+# A run's tokens, where each starts in it, and how many there are.
+_Split = tuple[tuple[str, ...], tuple[int, ...], int]
 
 
 class Tokeniser:
@@ -30,7 +39,8 @@ class Tokeniser:
     def __init__(self, lang: str = "en", pipeline: "Language | None" = None) -> None:
         self.lang = lang
         self._pipeline = pipeline
-        self._runs = Memo(self._split)
+        self._is_english = lang == "en" and pipeline is None
+        self._runs, self._frames = Memo(self._split), Memo(self._split_in_full, 10_000)
 
     @cached_property
     def _nlp(self) -> "Language":
@@ -51,16 +61,38 @@ class Tokeniser:
         counts = np.fromiter(map(itemgetter(2), runs), np.int64, len(runs))
         return tokens, (np.repeat(_run_starts(text), counts) + within).tolist()
 
-    def _split(self, run: str) -> tuple[tuple[str, ...], tuple[int, ...], int]:
+    def _split(self, run: str) -> _Split:
+        """Most English runs are an ordinary word among marks, and split as any such word would."""
+        found = _FRAMED_WORD.fullmatch(run) if self._is_english else None
+        if not found or (word := found[2]) in english_rules().special_words or word.endswith("www"):
+            return self._split_in_full(run)
+        if word == run:
+            return (sys.intern(word),), (0,), 1
+        stand_in = _STAND_IN.capitalize() if word[0].isupper() else _STAND_IN
+        tokens, starts, count = self._frames[found[1] + stand_in + found[3]]
+        first, longer = found.start(2), len(word) - len(stand_in)
+        return (
+            tuple([sys.intern(token.replace(stand_in, word)) for token in tokens]),
+            tuple([start + longer if start > first else start for start in starts]),
+            count,
+        )
+
+    def _split_in_full(self, run: str) -> _Split:
         tokens, starts = [], []
         for piece, origins in pieces(run):
             for at in range(0, len(piece), _LONGEST_RUN):
-                for token in self._nlp.tokenizer(piece[at : at + _LONGEST_RUN]):
-                    tokens.append(sys.intern(token.text))
-                    starts.append(origins[at + token.idx])
+                for token, start in self._cut(piece[at : at + _LONGEST_RUN]):
+                    tokens.append(sys.intern(token))
+                    starts.append(origins[at + start])
+        return tuple(tokens), tuple(starts), len(tokens)
+
+    def _cut(self, piece: str) -> Iterable[tuple[str, int]]:
+        if self._is_english:
+            tokens = english_rules()(piece)
+            return zip(tokens, accumulate(map(len, tokens), initial=0), strict=False)
         if len(self._runs) % 1000 == 999 and len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
             del self._nlp  # spaCy never forgets a word, so start afresh
-        return tuple(tokens), tuple(starts), len(tokens)
+        return [(token.text, token.idx) for token in self._nlp.tokenizer(piece)]
 
 
 def _run_starts(text: str) -> NDArray[np.intp]:

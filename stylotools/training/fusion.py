@@ -1,6 +1,6 @@
 """Calibrating evidence into likelihood ratios, and measuring the errors to expect."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,21 +124,3 @@ def expected(fusion: Fusion, cases: Cases, ratios: Floats, chosen: Numbers) -> R
         "eer": equal_error_rate(ratios, same, weights),
         "cllr": cllr(ratios, same, weights),
     }
-
-
-def realigned(fusion: Fusion, strangers: Cases) -> Fusion:
-    """The fusion for another kind of text, of which only different-author cases are at hand.
-
-    Their evidence is shifted and scaled to lie where the population's did. Nothing shows how far one author's texts
-    stand out from it, so the ratios are tempered, and "different" needs evidence weaker than most strangers give.
-    """
-    figures, lengths = strangers.figures(fusion.pieces), length_terms(strangers.tokens)[:, 0]
-    table = np.array(fusion.strangers)
-    shift, scale = np.zeros(len(fusion.centre)), np.ones(len(fusion.centre))
-    for column, values in enumerate(figures.T):
-        mean, spread = (np.interp(lengths, fusion.lengths, table[:, row, column]) + 1e-9 for row in (0, 1))
-        scale[column] = max(np.std(values / spread), 1e-3)
-        shift[column] = np.mean(values - scale[column] * mean)
-    moved = {name: (shift + scale * getattr(fusion, name)).tolist() for name in ("centre", "lowest", "highest")}
-    fusion = replace(fusion, **moved, spread=(scale * fusion.spread).tolist())
-    return fusion

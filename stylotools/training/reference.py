@@ -1,6 +1,6 @@
 """Adapting a verifier to unlabelled texts by other writers of the kind in question."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -11,14 +11,19 @@ from stylotools.text.overlap import duplicates, sketch
 from stylotools.text.preparation import Preparation
 from stylotools.text.screen import Screen
 from stylotools.training import corpus
-from stylotools.training.fusion import Cases, realigned
+from stylotools.training.fusion import Cases
 from stylotools.training.held_out import HeldOut
 from stylotools.training.progress import Progress
 from stylotools.training.verify_trials import numbered, stranger_trials
-from stylotools.verification.ratios import Fusion
+from stylotools.verification.ratios import RATES, Fusion, length_terms
 from stylotools.verification.space import Space
 
 _FEWEST, _MOST = 20, 600
+# Chosen on the training halves of c50, acl and pan14-en-essays, where new writers are less like a reference than
+# its own texts are like each other.
+_TEMPERING = 0.5
+_FALSE_SAME_MARGIN = 5
+_STRANGERS_PER_FALSE_DIFFERENT = 2
 
 
 def reference_document(prepare: Preparation, record: Record) -> Record:
@@ -51,7 +56,7 @@ def adapted(model: Model, documents: list[Record]) -> Model:
         "reference": corpus.summary(documents),
         "experience": asdict(held_out.experience()),
         "methods": {
-            name: asdict(realigned(Fusion(**own), strangers))
+            name: asdict(_cautious(_realigned(Fusion(**own), strangers), strangers))
             for name, own in ({"default": methods["style"]} | methods).items()
         },
     }
@@ -59,3 +64,37 @@ def adapted(model: Model, documents: list[Record]) -> Model:
     for name, space in held_out.spaces().items():
         files |= space.contents(name)
     return Model.create("verify", description, files)
+
+
+def _realigned(fusion: Fusion, strangers: Cases) -> Fusion:
+    """The fusion, shifted and scaled so that these strangers' evidence lies where the population's did."""
+    figures, lengths = strangers.figures(fusion.pieces), length_terms(strangers.tokens)[:, 0]
+    table = np.array(fusion.strangers)
+    shift, scale = np.zeros(len(fusion.centre)), np.ones(len(fusion.centre))
+    for column, values in enumerate(figures.T):
+        mean, spread = (np.interp(lengths, fusion.lengths, table[:, row, column]) + 1e-9 for row in (0, 1))
+        scale[column] = max(np.std(values / spread), 1e-3)
+        shift[column] = np.mean(values - scale[column] * mean)
+    moved = {name: (shift + scale * getattr(fusion, name)).tolist() for name in ("centre", "lowest", "highest")}
+    return replace(fusion, **moved, spread=(scale * fusion.spread).tolist())
+
+
+def _cautious(fusion: Fusion, strangers: Cases) -> Fusion:
+    """Unlabelled texts cannot show how far one author's work stands out, so every claim is weakened.
+
+    "Different" then needs a ratio lower than nearly all strangers get, which holds even if style says little.
+    """
+    above, rates = np.array(fusion.same_above), np.array(RATES)
+    middle = above[:, RATES.index(0.5)]
+    width = np.maximum(above[:, RATES.index(0.05)] - middle, 1e-3)
+    lengths = length_terms(strangers.tokens)[:, 0]
+    ratios = fusion.uncapped(strangers.figures(fusion.pieces), strangers.tokens)
+    standard = (ratios - np.interp(lengths, fusion.lengths, middle)) / np.interp(lengths, fusion.lengths, width)
+    levels = 1 - rates / _FALSE_SAME_MARGIN, np.minimum(1, rates * _STRANGERS_PER_FALSE_DIFFERENT)
+    high, low = (middle[:, None] + np.outer(width, np.quantile(standard, level)) for level in levels)
+    return replace(
+        fusion,
+        weights=(_TEMPERING * np.array(fusion.weights)).tolist(),
+        same_above=(_TEMPERING * np.maximum(above, high)).tolist(),
+        different_below=(_TEMPERING * np.minimum(fusion.different_below, low)).tolist(),
+    )
