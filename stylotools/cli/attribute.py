@@ -54,18 +54,17 @@ def attribute(
     A document is judged whole and a chunk alone. Any tagging and eliding that a record lacks is done here. Text that
     is empty, too short or in another language is declined with a reason.
     """
-    from stylotools.attribution.attributor import Attributor
-    from stylotools.stream.models import Model
+    from stylotools import api
     from stylotools.text.rejoin import rejoined
 
     items = inputs.pan_part("questioned").items()
     if by_document:
         refuse_with("--by-document", "by_chunk")
         items = rejoined(items)
-    loaded = Model.load(model, "attribute").on(device)
-    attributor = Attributor(loaded, spacy, false_alarm or (0.1 if open_set else None), results.explain)
+    rate = false_alarm or (0.1 if open_set else None)
+    attributor = api.Attributor(model, false_alarm=rate, explain=results.explain, spacy=spacy, device=device)
     stage = attributor.by_chunk if by_chunk else lambda record: [attributor(record)]
-    return results.run("attribute", outputs, stage, items, loaded.hash)
+    return results.run("attribute", outputs, stage, items, attributor.signature)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """stylo-chunk"""
 
-from functools import partial
 
 import click
 
@@ -62,30 +61,27 @@ def chunk(
 
     Punctuation marks count as tokens. Each chunk names its document and, unless drawn by --bootstrap, its span.
     """
-    from stylotools.stream.models import Model
-    from stylotools.stream.records import check_document
-    from stylotools.text.chunk import Bootstrap, Chunker, Paragraphs, Segments
-    from stylotools.text.preparation import Preparation, with_any_tokens
-    from stylotools.text.tokenise import Tokeniser
+    from stylotools import api
 
     items = inputs.items()
-    loaded = Model.load(model, "attribute") if model else None
-    if loaded:
+    if model:
         refuse_with("-m", "lang")
-    elif spacy:
-        raise click.UsageError("--spacy needs -m here; otherwise tag with stylo-tag first")
-    prepare = Preparation.of(loaded, spacy) if loaded else partial(with_any_tokens, tokeniser=Tokeniser(lang or "en"))
-    chunker: Chunker
     if bootstrap:
         refuse_with("--bootstrap", "step", "tail", "paragraphs")
-        chunker = Bootstrap(bootstrap, size or Bootstrap.size, seed)
-    elif paragraphs:
+    if paragraphs:
         refuse_with("--paragraphs", "step")
-        chunker = Paragraphs(size or Paragraphs.size, tail == "keep")
-    else:
-        usual = loaded["preprocessing"]["chunk"]["size"] if loaded else Segments.size
-        chunker = Segments(size or usual, step, tail == "keep")
-    return outputs.run(lambda record: chunker(prepare(check_document(record))), items, model=loaded and loaded.hash)
+    chunker = api.Chunker(
+        model,
+        size=size,
+        step=step,
+        keep_tail=tail == "keep",
+        paragraphs=paragraphs,
+        bootstrap=bootstrap,
+        seed=seed,
+        lang=lang,
+        spacy=spacy,
+    )
+    return outputs.run(chunker, items, model=chunker.settings)
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """stylo-elide"""
 
-from functools import partial
 
 import click
 
@@ -40,21 +39,14 @@ def elide(
 
     Punctuation and clitics such as n't are always kept. Documents without tags are tagged first.
     """
-    from stylotools.stream.models import Model
-    from stylotools.stream.records import map_documents
+    from stylotools import api
     from stylotools.text.elide import plain_text
-    from stylotools.text.preparation import Preparation
 
     items = inputs.items()
     if model:
         refuse_with("-m", "keep", "words", "mask", "tagger", "lang")
-        preparation = Preparation.of(Model.load(model).on(tagging.device), tagging.spacy)
-    else:
-        tagger = tagging.load(outputs.advise)
-        preparation = Preparation(tagger, eliding.load(tagger.tokeniser.lang, 1000, mask))
-    stage = partial(preparation.elided_afresh, any_tags=not (model or tagging.chosen))
-    render = plain_text if plain else None
-    return outputs.run(lambda record: [map_documents(stage, record)], items, render, model=preparation.settings)
+    elider = api.Elider(model, tagging.settings(eliding), outputs.advise, mask)
+    return outputs.run(lambda record: [elider(record)], items, plain_text if plain else None, model=elider.settings)
 
 
 def main() -> None:

@@ -92,12 +92,6 @@ class Inputs:
     def pan_part(self, usual: str) -> "Inputs":
         return replace(self, part=self.part or usual)
 
-    def whole(self, check: Callable[["Record"], "Record"], jobs: int = 1) -> list["Record"]:
-        """Every record, for work that a bad one must stop."""
-        from stylotools.stream.filters import map_every
-
-        return list(map_every(check, self.items(), jobs))
-
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> str | None:
     try:
@@ -242,9 +236,12 @@ class Outputs:
         check: Callable[["Record"], "Record"],
         combine: Callable[[list["Record"]], list["Record"]],
         items: Iterator["Item"],
+        render: Callable[["Record"], bytes] | None = None,
     ) -> int:
+        from stylotools.stream.records import encode
+
         refuse_with("results that are made from all the input together", "resume")
-        return self._status(self._filter().run_on_all(check, combine, items))
+        return self._status(self._filter().run_on_all(check, combine, items, render or encode))
 
     def _filter(self) -> "Filter":
         from stylotools.stream.filters import Filter

@@ -29,13 +29,16 @@ def pair(count: int | None, match: str | None, seed: int, known: str | None, inp
     From labelled documents, all held in memory, it makes as many same-author as different-author pairs, and never
     pairs two texts of one work. With --known it pairs each input with known texts.
     """
-    from stylotools.verification.pairing import balanced_pairs, labelled
+    from stylotools import api
+    from stylotools.verification.pairing import labelled
 
     if known:
         refuse_with("--known", "count", "match")
         items, pairs, context = pair_inputs(inputs, known)
         return outputs.run(pairs, items, context=context)
-    return outputs.run_on_all(labelled, lambda found: balanced_pairs(found, count, seed, match), inputs.items())
+    return outputs.run_on_all(
+        labelled, lambda found: api.pair(found, count=count, match=match, seed=seed), inputs.items()
+    )
 
 
 def main() -> None:

@@ -30,12 +30,13 @@ class PairInputs(NamedTuple):
 
 
 def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
+    from stylotools.stream.filters import map_every
     from stylotools.stream.records import check_document
     from stylotools.verification.pairing import KnownTexts
 
     if known:
         items = inputs.items("claimed_author")
-        archive = KnownTexts(inputs.other(known).whole(check_document))
+        archive = KnownTexts(map_every(check_document, inputs.other(known).items()))
         return PairInputs(items, archive, archive.digest)
     texts = [operand for operand in inputs.operands or ["-"] if not inputs.reader().holds_records(operand)]
     if not texts:

@@ -1,20 +1,39 @@
 """stylo-read"""
 
+import sys
+
+import click
+
 from stylotools.cli.options import Inputs, Outputs, filter_options, input_options
 from stylotools.cli.process import command, run
 
 
-@command("stylo-read", "stylo-read known/ > known.jsonl", "stylo-read --format text < letter.txt")
+@command(
+    "stylo-read",
+    "stylo-read known/ > known.jsonl",
+    "stylo-read --summary known/",
+    "stylo-read essays.xlsx --text-field Essay --author-field Student",
+)
+@click.option("--summary", is_flag=True, help="Count authors, works and words, and list short and duplicate texts.")
+@click.option("--table", is_flag=True, help="Print the summary as tables for people, as on a terminal.")
 @input_options
 @filter_options
-def read(inputs: Inputs, outputs: Outputs) -> int:
+def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
     """Turn files and folders into document records.
 
     Under a folder, a file's first sub-folder names its author. Every other command reads its inputs this way too.
     """
     from stylotools.stream.records import map_documents
 
-    return outputs.run(lambda record: [map_documents(dict, record)], inputs.items())
+    if not (summary or table):
+        return outputs.run(lambda record: [map_documents(dict, record)], inputs.items())
+    from stylotools.report.tables import render
+    from stylotools.text.summary import measured, summarise
+
+    for_people = table or (sys.stdout.isatty() and not outputs.output)
+    return outputs.run_on_all(
+        measured, summarise, inputs.items(), (lambda r: render(r).encode()) if for_people else None
+    )
 
 
 def main() -> None:

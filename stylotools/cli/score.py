@@ -34,18 +34,13 @@ def score(
     The truth is each record's own 'author' or 'same' unless --truth is given. A declined attribution counts as
     wrong. Any bad record stops the run.
     """
-    from stylotools.evaluation import score as scoring
+    from stylotools import api
     from stylotools.report.tables import render
     from stylotools.stream import atomic
-    from stylotools.stream.records import BULKY, encode, without
+    from stylotools.stream.records import encode
 
-    metrics = scoring.score(
-        inputs.whole(scoring.check_result),
-        inputs.plain(truth).whole(lambda record: without(record, BULKY)) if truth else None,
-        allow_missing=allow_missing,
-        sweep=sweep,
-        against=inputs.plain(against).whole(scoring.check_result) if against else None,
-    )
+    labels, others = (inputs.plain(path).items() if path else None for path in (truth, against))
+    metrics = api.score(inputs.items(), labels, allow_missing=allow_missing, sweep=sweep, against=others)
     with atomic.output(output) as stream:
         stream.write(render(metrics).encode() if table else encode(metrics))
 

@@ -1,6 +1,5 @@
 """stylo-tag"""
 
-from functools import partial
 
 from stylotools.cli.options import Inputs, Outputs, filter_options, input_options, model_option, refuse_with
 from stylotools.cli.process import command, run
@@ -17,21 +16,13 @@ def tag(model: str | None, tagging: Tagging, inputs: Inputs, outputs: Outputs) -
 
     A record that already has tokens keeps them. Both sides of a pair are tagged.
     """
-    from stylotools.stream.models import Model
-    from stylotools.stream.records import map_documents
-    from stylotools.text.preparation import Preparation, retagged
-    from stylotools.text.taggers import CnnTagger
+    from stylotools import api
 
     items = inputs.items()
     if model:
         refuse_with("-m", "tagger", "lang")
-        loaded = Model.load(model).on(tagging.device)
-        alone = loaded["kind"] == "tagger" and not tagging.spacy
-        tagger = CnnTagger(loaded) if alone else Preparation.of(loaded, tagging.spacy).tagger
-    else:
-        tagger = tagging.load(outputs.advise)
-    stage = partial(retagged, tagger=tagger)
-    return outputs.run(lambda record: [map_documents(stage, record)], items, model=tagger.settings)
+    tagger = api.Tagger(model, tagging.settings(), outputs.advise)
+    return outputs.run(lambda record: [tagger(record)], items, model=tagger.settings)
 
 
 def main() -> None:

@@ -1,17 +1,14 @@
 """The flags that choose a tagger and a word list."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from stylotools.cli.options import Decorator, device_option, given, group, refuse_with
-from stylotools.errors import MisuseError
+from stylotools.cli.options import Decorator, device_option, group
 
 if TYPE_CHECKING:
-    from stylotools.text.elide import Elider
-    from stylotools.text.taggers import Tagger
+    from stylotools.api import TextSettings
 
 spacy_option = click.option(
     "--spacy",
@@ -30,29 +27,10 @@ class Tagging:
     lang: str | None
     device: str
 
-    @property
-    def chosen(self) -> bool:
-        return bool(given("spacy", "tagger"))
+    def settings(self, eliding: "Eliding | None" = None) -> "TextSettings":
+        from stylotools.api import TextSettings
 
-    def load(self, advise: Callable[[str], None]) -> "Tagger":
-        from stylotools.stream.models import Model
-        from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger
-
-        tagger: Tagger
-        if self.spacy:
-            refuse_with("--spacy", "tagger")
-            tagger = SpacyTagger(self.spacy)
-        elif self.tagger or self.lang in (None, "en"):
-            tagger = CnnTagger(
-                (Model.load(self.tagger, "tagger") if self.tagger else Model.bundled("tagger")).on(self.device)
-            )
-        else:
-            tagger = ShapeTagger(str(self.lang))
-            tagger.tokeniser("check")
-            advise(f"no tagger for '{self.lang}', so word shapes stand in for tags; name one with --spacy")
-        if self.lang not in (None, tagger.tokeniser.lang):
-            raise MisuseError(f"the tagger is for '{tagger.tokeniser.lang}', not for --lang {self.lang}")
-        return tagger
+        return TextSettings(**asdict(self), **asdict(eliding) if eliding else {})
 
 
 tagging_options = group(
@@ -78,14 +56,6 @@ class _Keep(click.ParamType[int | str]):
 class Eliding:
     keep: int | str | None
     words: str | None
-
-    def load(self, lang: str, usual_keep: int | str, mask: str = "tag") -> "Elider":
-        from stylotools.text.elide import Elider, read_word_list
-
-        words = read_word_list(self.words) if self.words else None
-        keep = self.keep if self.keep is not None else len(words) if words else usual_keep
-        count = keep if isinstance(keep, int) else None
-        return Elider(words, count, mask) if words else Elider.by_frequency(lang, count, mask)
 
 
 def eliding_options(default: str) -> Decorator:

@@ -57,15 +57,15 @@ def unmask(
     Inputs are two texts, or records of pairs or of stored curves. For texts shorter than the classifier was fitted
     on (about 3,500 words for the bundled one), or other settings, the curve is given and the verdict is undecided.
     """
-    from stylotools.stream.models import Model
-    from stylotools.verification.unmasker import Unmasker
+    from stylotools import api
 
     items, pairs, context = pair_inputs(inputs, known)
-    classifier = Model.load(model, "unmask") if model else Model.bundled("unmask")
-    unmasker = Unmasker(
-        classifier, flags.given(), threshold=threshold, length=length, lang=lang, seed=seed, explain=results.explain
+    unmasker = api.Unmasker(
+        model, threshold=threshold, length=length, lang=lang, seed=seed, explain=results.explain, **flags.given()
     )
-    return results.run("unmask", outputs, lambda record: map(unmasker, pairs(record)), items, classifier.hash, context)
+    return results.run(
+        "unmask", outputs, lambda record: map(unmasker, pairs(record)), items, unmasker.signature, context
+    )
 
 
 def main() -> None:

@@ -1,6 +1,5 @@
 """stylo-verify"""
 
-from functools import partial
 
 import click
 
@@ -92,22 +91,24 @@ def verify(
     rates asked for, or if a text is too short, largely copied from the other, or unlike the model's population.
     No verdict is proof.
     """
-    from stylotools.stream.models import Model
-    from stylotools.verification.verifier import Policy, Verifier
+    from stylotools import api
 
     items, pairs, context = pair_inputs(inputs, known)
-    loaded = Model.load(model, "verify") if model else Model.bundled("verify")
-    if reference:
-        from stylotools.stream.records import check_document
-        from stylotools.text.preparation import Preparation
-        from stylotools.training.reference import adapted, reference_document
-
-        prepare = partial(reference_document, Preparation.of(loaded, spacy))
-        loaded = adapted(loaded, inputs.unlabelled(reference).whole(lambda r: prepare(check_document(r)), outputs.jobs))
-    verifier = Verifier(
-        loaded.on(device), Policy(method, prior, false_same, false_different, seed), spacy, results.explain
+    verifier = api.Verifier(
+        model,
+        reference=inputs.unlabelled(reference).items() if reference else None,
+        false_same=false_same,
+        false_different=false_different,
+        prior=prior,
+        method=method,
+        seed=seed,
+        explain=results.explain,
+        spacy=spacy,
+        device=device,
     )
-    return results.run("verify", outputs, lambda record: map(verifier, pairs(record)), items, loaded.hash, context)
+    return results.run(
+        "verify", outputs, lambda record: map(verifier, pairs(record)), items, verifier.signature, context
+    )
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """Metrics for attributions. Declining counts as wrong, unless the true author is none of the candidates."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 import numpy as np
@@ -56,18 +56,17 @@ def _interval(attributions: list[Record], right: Sequence[int], tried: Sequence[
     return middle(float(draws @ sums[0] / (draws @ sums[1])) for draws in resamples(len(sums[0])))
 
 
-def reliability(attributions: list[Record]) -> list[tuple[int, float, float]]:
+def reliability(said: Iterable[tuple[float, bool]]) -> list[tuple[int, float, float]]:
     """For each tenth of the probability scale that is used: answers, their mean probability, and their accuracy."""
     bins = defaultdict(list)
-    for each in attributions:
-        if each["predicted"] is not None and each.get("ranking") and not each.get("voted"):
-            probability = each["ranking"][0]["probability"]
-            bins[min(9, int(probability * 10))].append((probability, is_right(each)))
+    for probability, right in said:
+        bins[min(9, int(probability * 10))].append((probability, right))
     return [(len(found), fmean(p for p, _ in found), fmean(r for _, r in found)) for _, found in sorted(bins.items())]
 
 
 def _calibration(attributions: list[Record]) -> Record:
-    bins = reliability(attributions)
+    stated = (each for each in attributions if each["predicted"] and each.get("ranking") and not each.get("voted"))
+    bins = reliability((each["ranking"][0]["probability"], is_right(each)) for each in stated)
     return {"ece": ratio(sum(n * abs(said - true) for n, said, true in bins), sum(n for n, _, _ in bins))}
 
 

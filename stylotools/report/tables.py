@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from stylotools.report.rows import shown
 from stylotools.stream.records import Record
 
+_LEVELS = ("segments", "documents")
+
 
 def _cell(value: object) -> str:
     if isinstance(value, list):
@@ -32,14 +34,23 @@ def _is_table(value: object) -> bool:
 
 
 def render(metrics: Record) -> str:
-    levels = {name: dict(_flat(metrics[name])) for name in ("segments", "documents") if metrics.get(name)}
+    levels = {name: dict(_flat(metrics[name])) for name in _LEVELS if isinstance(metrics.get(name), dict)}
     rest: Record = dict(
-        _flat({name: value for name, value in metrics.items() if name not in ("task", "segments", "documents")})
+        _flat(
+            {
+                name: value
+                for name, value in metrics.items()
+                if name not in ("task", *levels) and (value is not None or name not in _LEVELS)
+            }
+        )
     )
     tables: list[list[list[object]]] = []
     if levels:
         names = dict.fromkeys(name for level in reversed(levels.values()) for name in level)
         tables.append([["", *levels], *([name, *(level.get(name) for level in levels.values())] for name in names)])
     tables.append([[name, value] for name, value in rest.items() if not _is_table(value)])
-    tables += [[[*rows[0]], *([*row.values()] for row in rows)] for rows in rest.values() if rows and _is_table(rows)]
-    return "\n".join(_aligned(table) for table in tables if table)
+    sections = [_aligned(table) for table in tables if table]
+    for name, rows in rest.items():
+        if rows and _is_table(rows):
+            sections.append(f"{name}:\n" + _aligned([[*rows[0]], *([*row.values()] for row in rows)]))
+    return "\n".join(sections)

@@ -60,11 +60,12 @@ class Filter:
         check: Callable[[Record], Record],
         combine: Callable[[list[Record]], Iterable[Record]],
         items: Iterable[Item],
+        render: Callable[[Record], bytes] = encode,
     ) -> int:
         """Like `run`, for results that are made from all the accepted inputs together."""
         with self._opened() as (output, rejects):
             if records := list(chain.from_iterable(self._accepted(partial(_on_record, check), items, rejects))):
-                output.writelines(map(encode, combine(records)))
+                output.writelines(map(render, combine(records)))
         return rejects.count
 
     @contextmanager

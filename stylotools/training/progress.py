@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from tqdm import tqdm
-
 Step = TypeVar("Step")
 
 
@@ -19,8 +17,12 @@ class Progress:
     warn: Callable[[str], None] = lambda _: None
 
     def over(self, steps: Iterable[Step], doing: str, unit: str) -> Iterable[Step]:
+        from tqdm import tqdm
+
         return tqdm(steps, desc=doing, unit=f" {unit}", leave=False) if self.bars else steps
 
     def status(self, message: str) -> None:
+        from tqdm import tqdm
+
         if self.verbose:
             tqdm.write(message, file=sys.stderr)

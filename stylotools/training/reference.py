@@ -6,7 +6,7 @@ import numpy as np
 
 from stylotools.errors import StyloError
 from stylotools.stream.models import Model
-from stylotools.stream.records import Record, without, work_of
+from stylotools.stream.records import Record, check_document, without, work_of
 from stylotools.text.overlap import duplicates, sketch
 from stylotools.text.preparation import Preparation
 from stylotools.text.screen import Screen
@@ -28,7 +28,7 @@ _STRANGERS_PER_FALSE_DIFFERENT = 2
 
 def reference_document(prepare: Preparation, record: Record) -> Record:
     """Where the author is not given, each work is taken to have its own."""
-    document = without(prepare(record), ["text", "offsets"])
+    document = without(prepare(check_document(record)), ["text", "offsets"])
     return document | {"author": record.get("author") or work_of(record), "work": work_of(record)}
 
 

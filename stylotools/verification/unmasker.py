@@ -104,6 +104,7 @@ class Unmasker:
         if length is None and fitted == {**asdict(settings), "lang": lang} and not settings.classic:
             length = model["valid_for"]["longest"]
         self._make_curve = CurveMaker(settings, Tokeniser(lang), length, seed, explain)
+        self.signature = signature(model.hash, {**asdict(settings), "lang": lang, "seed": seed, "threshold": threshold})
         self._weights = np.array(model["weights"])
 
     def __call__(self, record: Record) -> Record:

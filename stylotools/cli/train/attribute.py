@@ -1,16 +1,15 @@
 """stylo-train attribute"""
 
-from functools import partial
-from itertools import chain, islice
+import sys
+from typing import Any
 
 import click
 
 from stylotools.cli.options import POSITIVE, Inputs, input_options, refuse_with, seed_option
 from stylotools.cli.process import command, without_torch
 from stylotools.cli.text_options import Eliding, Tagging, eliding_options, tagging_options
-from stylotools.cli.train.destination import Destination, destination_options, require_torch
+from stylotools.cli.train.destination import Destination, destination_options
 
-_USUAL_KEEP: dict[str, int | str] = {"ngram": 50_000, "paper": 1000, "delta": "all"}
 _OWN_FLAGS = {"paper": ["dev", "epochs", "vectors"], "delta": ["distance", "mfw"]}
 
 
@@ -22,7 +21,7 @@ _OWN_FLAGS = {"paper": ["dev", "epochs", "vectors"], "delta": ["distance", "mfw"
 )
 @click.option(
     "--arch",
-    type=click.Choice(list(_USUAL_KEEP)),
+    type=click.Choice(["ngram", "paper", "delta"]),
     default="ngram",
     show_default=True,
     help="ngram: the most accurate. paper: the CNN of Hitschler et al. delta: Burrows's or Cosine Delta.",
@@ -70,41 +69,16 @@ def attribute(
     The model is then fitted on everything.
     """
     refuse_with(f"--arch {arch}", *(flag for other, flags in _OWN_FLAGS.items() if other != arch for flag in flags))
-    if arch == "paper":
-        require_torch(tagging.device)
-    else:
+    if arch != "paper":
         without_torch()
-    from stylotools.stream.filters import map_every
-    from stylotools.stream.models import Model
-    from stylotools.stream.records import Record, stages
-    from stylotools.text.preparation import Preparation
-    from stylotools.training import corpus
-    from stylotools.training.attribute import AttributeSettings, cross_validate, train_attributor
-    from stylotools.training.leaks import without_leaks
-    from stylotools.training.progress import Progress
+    from stylotools import api
+    from stylotools.stream.records import encode
 
     items = inputs.pan_part("known").items()
-    progress = destination.begin(optional=bool(folds))
-    first = list(islice(items, 1))
-    done = next(map_every(stages, first), {})
-    tagger = tagging.load(progress.warn)
-    usual_keep = done.get("elide", {}).get("keep", _USUAL_KEEP[arch])
-    prepare = Preparation(tagger, eliding.load(tagger.tokeniser.lang, usual_keep))
-    stage = partial(corpus.training_document, prepare)
-    prepared = map_every(stage, chain(first, items), destination.jobs)
-    documents = without_leaks(corpus.gather(progress.over(prepared, "reading", "documents")), progress)
-    held_out = corpus.gather(inputs.other(dev).whole(stage, destination.jobs)) if dev else []
-    chunked = done.get("chunk", {})
-    tokens = size or (chunked["size"] if chunked.get("unit") == "tokens" else AttributeSettings.size)
-
-    def train(texts: list[Record], progress: Progress) -> Model:
-        if arch != "paper":
-            return train_attributor(texts, prepare, AttributeSettings(arch, tokens, distance, mfw), progress)
-        from stylotools.training.paper import PaperSettings, train_paper
-
-        return train_paper(
-            texts, held_out, prepare, PaperSettings(tokens, epochs, seed, vectors, tagging.device), progress
-        )
-
-    results = list(cross_validate(documents, partial(train, progress=Progress()), folds, progress)) if folds else None
-    destination.save(train(documents, progress) if destination.output else None, results)
+    settings: dict[str, Any] = {"arch": arch, "text": tagging.settings(eliding), "size": size, "seed": seed}
+    settings |= {"distance": distance, "mfw": mfw, "epochs": epochs, "vectors": vectors, **destination.running}
+    settings["dev"] = inputs.other(dev).items() if dev else None
+    if folds:
+        sys.stdout.buffer.writelines(map(encode, api.cross_validate(items, folds, destination.output, **settings)))
+    else:
+        destination.show(api.train_attribute(items, destination.folder, **settings))

@@ -2,27 +2,15 @@
 
 import sys
 from dataclasses import dataclass
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from stylotools.cli.options import group, jobs_option, quiet_option
 from stylotools.cli.process import complain
-from stylotools.errors import StyloError
 
 if TYPE_CHECKING:
-    from stylotools.stream.models import Model
     from stylotools.stream.records import Record
-    from stylotools.training.progress import Progress
-
-
-def require_torch(device: str) -> None:
-    if find_spec("torch") is None:
-        raise StyloError("this training needs torch", 'run pip install ".[train]" in the stylotools checkout')
-    from stylotools.training.devices import check_device
-
-    check_device(device)
 
 
 @dataclass(frozen=True)
@@ -32,32 +20,27 @@ class Destination:
     progress: bool
     quiet: bool
 
-    def begin(self, optional: bool = False) -> "Progress":
-        """Find out now, not after the training, if the model could not be saved."""
-        from stylotools.stream.models import check_replaceable
-        from stylotools.training.progress import Progress
-
-        if self.output:
-            check_replaceable(self.output)
-        elif not optional:
+    @property
+    def folder(self) -> str:
+        if not self.output:
             raise click.UsageError("name the model's folder with -o")
-        if self.quiet:
-            return Progress()
-        say = self.progress or sys.stderr.isatty()
-        return Progress(bars=sys.stderr.isatty(), verbose=say, warn=complain)
+        return self.output
 
-    def save(self, model: "Model | None", results: "list[Record] | None" = None) -> None:
-        """Write the model, and print the results or, if there are none, its summary."""
+    @property
+    def running(self) -> dict[str, Any]:
+        """The arguments that every training function takes."""
+        from stylotools.api import Progress
+
+        on_terminal = sys.stderr.isatty()
+        progress = Progress() if self.quiet else Progress(on_terminal, self.progress or on_terminal, complain)
+        return {"jobs": self.jobs, "progress": progress}
+
+    def show(self, summary: "Record") -> None:
         from stylotools.report.tables import render
-        from stylotools.stream import files
         from stylotools.stream.records import encode
 
-        if model and self.output:
-            model.save(self.output)
-            if not (results or self.quiet):
-                summary = {"model": files.printable(self.output), **{k: model[k] for k in ("trained_on", "quality")}}
-                sys.stdout.buffer.write(render(summary).encode() if sys.stdout.isatty() else encode(summary))
-        sys.stdout.buffer.writelines(map(encode, results or ()))
+        if not self.quiet:
+            sys.stdout.buffer.write(render(summary).encode() if sys.stdout.isatty() else encode(summary))
 
 
 destination_options = group(

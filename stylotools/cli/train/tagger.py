@@ -4,7 +4,7 @@ import click
 
 from stylotools.cli.options import POSITIVE, Inputs, device_option, input_options, seed_option
 from stylotools.cli.process import command
-from stylotools.cli.train.destination import Destination, destination_options, require_torch
+from stylotools.cli.train.destination import Destination, destination_options
 
 
 @command("tagger", "stylo-train tagger --spacy en_core_web_md books/ -j 4 -o tagger")
@@ -19,12 +19,9 @@ def tagger(spacy: str, epochs: int, seed: int, device: str, inputs: Inputs, dest
 
     The texts need no labels; a few million words are enough.
     """
-    require_torch(device)
-    from stylotools.stream.filters import map_every
-    from stylotools.text.taggers import SpacyTagger
-    from stylotools.training.tagger import Teacher, train_tagger
+    from stylotools import api
 
-    items = inputs.items()
-    progress = destination.begin()
-    teacher = Teacher(SpacyTagger(spacy), seed)
-    destination.save(train_tagger(map_every(teacher, items, destination.jobs), teacher, epochs, progress, device))
+    summary = api.train_tagger(
+        inputs.items(), destination.folder, spacy=spacy, epochs=epochs, seed=seed, device=device, **destination.running
+    )
+    destination.show(summary)

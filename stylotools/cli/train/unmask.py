@@ -1,6 +1,5 @@
 """stylo-train unmask"""
 
-from functools import partial
 
 import click
 
@@ -37,23 +36,10 @@ def unmask(
     It is valid only for the settings and the text lengths that it is fitted on.
     """
     without_torch()
-    from statistics import median_low
+    from stylotools import api
 
-    from stylotools.evaluation.truth import by_id
-    from stylotools.stream.filters import map_every
-    from stylotools.text.tokenise import Tokeniser
-    from stylotools.training.unmask import labelled_pair, side_lengths, train_unmasker
-    from stylotools.verification.settings import Unmasking
-    from stylotools.verification.unmasker import CurveMaker
-
-    settings, tokeniser = Unmasking().changed(**flags.given()), Tokeniser(lang or "en")
-    progress = destination.begin()
-    items = list(inputs.items())
-    check = partial(labelled_pair, by_id(inputs.plain(truth).whole(dict), "truth") if truth else {})
-    measured = map_every(lambda record: side_lengths(tokeniser, check(record)), items, destination.jobs)
-    lengths = [tokens for both in progress.over(measured, "reading", "pairs") for tokens in both]
-    if lengths and not length and not settings.classic:
-        length = median_low(lengths)
-    make_curve = CurveMaker(settings, tokeniser, length, seed)
-    curves = map_every(lambda record: make_curve(check(record)), items, destination.jobs)
-    destination.save(train_unmasker(progress.over(curves, "unmasking", "pairs"), seed))
+    labels, settings = inputs.plain(truth).items() if truth else None, flags.given() | destination.running
+    summary = api.train_unmask(
+        inputs.items(), destination.folder, truth=labels, length=length, lang=lang, seed=seed, **settings
+    )
+    destination.show(summary)

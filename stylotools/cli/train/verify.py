@@ -1,6 +1,5 @@
 """stylo-train verify"""
 
-from functools import partial
 
 import click
 
@@ -39,21 +38,16 @@ def verify(
     error rates to expect, measured on authors that were held out.
     """
     without_torch()
-    from stylotools.evaluation.truth import by_id
-    from stylotools.stream.filters import map_every
-    from stylotools.stream.models import Model
-    from stylotools.text.preparation import Preparation
-    from stylotools.training.corpus import compact
-    from stylotools.training.verify import VerifySettings, train_verifier, training_record
+    from stylotools import api
 
-    items = inputs.pan_part("known").items()
-    progress = destination.begin()
-    tagger = tagging.load(progress.warn)
-    prepare = Preparation(tagger, eliding.load(tagger.tokeniser.lang, "all"))
-    labels = by_id(inputs.plain(truth).whole(dict), "truth") if truth else {}
-    prepared = map_every(partial(training_record, prepare, labels), items, destination.jobs)
-    records = [
-        record if "pair" in record else compact(record) for record in progress.over(prepared, "reading", "texts")
-    ]
-    base = None if from_scratch else Model.bundled("verify")
-    destination.save(train_verifier(records, prepare, base, VerifySettings(match, seed, destination.jobs), progress))
+    summary = api.train_verify(
+        inputs.pan_part("known").items(),
+        destination.folder,
+        truth=inputs.plain(truth).items() if truth else None,
+        match=match,
+        from_scratch=from_scratch,
+        text=tagging.settings(eliding),
+        seed=seed,
+        **destination.running,
+    )
+    destination.show(summary)

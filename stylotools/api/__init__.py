@@ -1,0 +1,34 @@
+"""The Python interface, which mirrors the commands. Only the names here are public. Nothing prints or exits."""
+
+from stylotools.api.inputs import TextSettings, read
+from stylotools.api.judging import Attributor, Unmasker, Verifier
+from stylotools.api.outcomes import report, score
+from stylotools.api.stages import Chunker, Elider, Tagger, pair
+from stylotools.api.training import cross_validate, train_attribute, train_tagger, train_unmask, train_verify
+from stylotools.errors import MisuseError, RecordError, StyloError
+from stylotools.stream.records import Record
+from stylotools.training.progress import Progress
+
+__all__ = [
+    "Attributor",
+    "Chunker",
+    "Elider",
+    "MisuseError",
+    "Progress",
+    "Record",
+    "RecordError",
+    "StyloError",
+    "Tagger",
+    "TextSettings",
+    "Unmasker",
+    "Verifier",
+    "cross_validate",
+    "pair",
+    "read",
+    "report",
+    "score",
+    "train_attribute",
+    "train_tagger",
+    "train_unmask",
+    "train_verify",
+]

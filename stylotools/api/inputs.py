@@ -1,0 +1,107 @@
+"""Files, records and settings as the interface takes them."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from stylotools.errors import MisuseError, RecordError
+from stylotools.stream.fields import Fields
+from stylotools.stream.items import Item
+from stylotools.stream.models import Model
+from stylotools.stream.records import Record, check_labels, map_documents
+from stylotools.stream.sources import Reader
+from stylotools.text.elide import Elider, read_word_list
+from stylotools.text.preparation import Preparation
+from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger, Tagger
+
+PathName = str | os.PathLike[str]
+# The commands pass items, which know their file and line.
+Records = Iterable[Record | Item]
+Advise = Callable[[str], None]
+
+
+def read(
+    *paths: PathName,
+    format: str | None = None,
+    encoding: str | None = None,
+    text_field: str = "text",
+    id_field: str = "id",
+    author_field: str = "author",
+    labels: str = "folders",
+    metadata: PathName | None = None,
+    scrub: int | None = None,
+    part: str | None = None,
+    max_mb: int = 100,
+    on_error: Callable[[RecordError], None] | None = None,
+) -> Iterator[Record]:
+    """The records in files and folders. A bad one raises RecordError, unless `on_error` takes it."""
+    if not paths:
+        raise MisuseError("name at least one file or folder")
+    fields, table = Fields(text_field, id_field, author_field), metadata and os.fspath(metadata)
+    reader = Reader(format, encoding, "author", fields, labels, table or None, scrub, part, max_mb)
+    for item in reader.items([os.fspath(path) for path in paths]):
+        try:
+            record = item.record()
+            yield map_documents(dict, record) if record.keys() & {"text", "tokens", "pair"} else record
+        except RecordError as error:
+            placed = RecordError(f"{item.place}: {error.cause}", error.remedy)
+            if on_error is None:
+                raise placed from None
+            on_error(placed)
+
+
+def as_record(given: Record | str) -> Record:
+    record = {"text": given} if isinstance(given, str) else given
+    return check_labels(record if record.get("id") is not None else {**record, "id": "text"})
+
+
+def as_items(records: Records) -> Iterator[Item]:
+    return (each if isinstance(each, Item) else Item("input", n, each) for n, each in enumerate(records, 1))
+
+
+def load(folder: PathName | None, kind: str, device: str = "cpu") -> Model:
+    """The model in a folder, or the bundled one."""
+    return (Model.bundled(kind) if folder is None else Model.load(os.fspath(folder), kind)).on(device)
+
+
+@dataclass(frozen=True)
+class TextSettings:
+    """How text is tagged and elided. Each field is the flag of that name."""
+
+    lang: str | None = None
+    spacy: str | None = None
+    tagger: PathName | None = None
+    keep: int | str | None = None
+    words: PathName | None = None
+    device: str = "cpu"
+
+
+def chosen_tagger(text: TextSettings, advise: Advise | None) -> Tagger:
+    tagger: Tagger
+    if text.spacy and text.tagger:
+        raise MisuseError("--tagger cannot be used with --spacy")
+    if text.spacy:
+        tagger = SpacyTagger(text.spacy)
+    elif text.tagger or text.lang in (None, "en"):
+        tagger = CnnTagger(load(text.tagger, "tagger", text.device))
+    else:
+        tagger = ShapeTagger(str(text.lang))
+        tagger.tokeniser("an unknown language fails here")
+        if advise:
+            advise(f"no tagger for '{text.lang}', so word shapes stand in for tags; name one with --spacy")
+    if text.lang not in (None, tagger.tokeniser.lang):
+        raise MisuseError(f"the tagger is for '{tagger.tokeniser.lang}', not for --lang {text.lang}")
+    return tagger
+
+
+def chosen_preparation(
+    text: TextSettings, usual_keep: int | str, advise: Advise | None, mask: str = "tag"
+) -> Preparation:
+    tagger = chosen_tagger(text, advise)
+    words = read_word_list(os.fspath(text.words)) if text.words else None
+    keep = text.keep if text.keep is not None else len(words) if words else usual_keep
+    if keep != "all" and not (isinstance(keep, int) and keep >= 0):
+        raise MisuseError(f"keep is '{keep}', which is not a count or 'all'")
+    count = keep if isinstance(keep, int) else None
+    elider = Elider(words, count, mask) if words else Elider.by_frequency(tagger.tokeniser.lang, count, mask)
+    return Preparation(tagger, elider)

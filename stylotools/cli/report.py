@@ -1,0 +1,44 @@
+"""stylo-report"""
+
+import click
+
+from stylotools.cli.options import Inputs, quiet_option, result_input_options
+from stylotools.cli.process import command, run
+
+
+@command(
+    "stylo-report",
+    "stylo-attribute -m model --explain disputed/ | stylo-report -o report.html",
+    "stylo-report tonight.jsonl rejects.jsonl -o tonight.html",
+    "stylo-unmask a.txt b.txt | stylo-report -o curve.pdf",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(),
+    metavar="FILE",
+    required=True,
+    help="A page if it ends in .html; the main figure alone if in .svg, .png or .pdf.",
+)
+@click.option("--truth", type=click.Path(), metavar="FILE", help="Take 'author' or 'same' from here, by id.")
+@click.option("--title", metavar="TEXT", help="The page's heading.")
+@result_input_options
+@quiet_option
+def report(output: str, truth: str | None, title: str | None, inputs: Inputs, quiet: bool) -> None:
+    """Show attributions or same-author answers, and any rejects, as one self-contained page or a figure.
+
+    The page gives the finding in plain words, how often the model is wrong, the limits, and then the evidence. Cases
+    that need a person come first. Any bad record stops the run.
+    """
+    import atexit
+    import logging
+
+    from stylotools import api
+
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it complains where there is no writable home
+    api.report(inputs.items(), output, truth=inputs.plain(truth).items() if truth else None, title=title)
+    atexit._run_exitfuncs()  # and then makes a temporary folder, which the quick exit would leave behind
+
+
+def main() -> None:
+    run(report)

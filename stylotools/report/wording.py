@@ -1,0 +1,128 @@
+"""Findings, error rates and limits in plain words."""
+
+from collections import Counter
+
+import numpy as np
+
+from stylotools.report.batch import FLAGGED, OPEN, REJECTED, Batch, Case, held_out
+from stylotools.report.rows import known_name
+from stylotools.stream.records import Record
+
+_STRENGTHS = ((3, "very strongly"), (2, "strongly"), (1, "moderately"), (0, "weakly"))
+_LIMITS = [
+    "This is evidence, not proof. Do not act against anyone on this page alone.",
+    "Editing, translation, quotation, collaboration, imitation and writing aids all change a style.",
+    "Error rates hold for texts like those that the model was trained on, in period, genre and length.",
+]
+_CLOSED_SET = "Only the listed candidates were considered. The probabilities assume that one of them wrote the text."
+
+
+def _sentence(text: object) -> str:
+    return f"{str(text)[:1].upper()}{str(text)[1:]}."
+
+
+def outcome(case: Case) -> str:
+    """A word or a name, for a table."""
+    if case.kind == "reject":
+        return "not read"
+    if "predicted" in case.first:
+        return ", ".join(name or "declined" for name, _ in Counter(e["predicted"] for e in case.entries).most_common(3))
+    return str(case.first["verdict"])
+
+
+def note(case: Case) -> str:
+    result = case.first
+    if case.kind == "reject":
+        return "; ".join(filter(None, [result["cause"], result["remedy"]]))
+    if case.kind == "rolling":
+        return f"{len(case.entries)} passages"
+    if result.get("reason"):
+        return str(result["reason"])
+    if result.get("ranking"):
+        claim = f"; claimed by {result['claimed_author']}" if case.urgency == FLAGGED else ""
+        return f"probability {result['ranking'][0]['probability']:.0%}{claim}"
+    figure = (
+        f"log₁₀ LR {result['log10_lr']:+.2f}" if result.get("log10_lr") is not None else f"value {result.get('value')}"
+    )
+    return f"{figure}, against {name}" if (name := known_name(result)) else figure
+
+
+def finding(case: Case) -> str:
+    result = case.first
+    if case.kind == "reject":
+        return f"It could not be judged: {note(case)}."
+    if case.kind == "rolling":
+        votes = Counter(each["predicted"] for each in case.entries).most_common(4)
+        shares = (f"{count} {f'are most like {name}' if name else 'were declined'}" for name, count in votes)
+        return f"Of its {len(case.entries)} passages, {', '.join(shares)}."
+    if case.kind == "attribute":
+        if result["predicted"] is None:
+            return f"No author is named. {_sentence(result.get('reason', 'the model declined'))}"
+        odds = f", with a probability of {result['ranking'][0]['probability']:.0%}" if result["ranking"] else ""
+        return f"Of the candidates, {result['predicted']} is the likeliest author{odds}."
+    return _verdict(result)
+
+
+def _verdict(answer: Record) -> str:
+    other = known_name(answer) or "the known text"
+    if answer["verdict"] == "undecided":
+        return f"The comparison with {other} is undecided. {_sentence(answer.get('reason', 'no answer was given'))}"
+    claim, rival = ("one author", "two") if answer["verdict"] == "same" else ("two authors", "one")
+    if answer.get("log10_lr") is None:
+        return f"The comparison with {other} suggests {claim}."
+    size = min(12, abs(answer["log10_lr"]))
+    strength = next(word for least, word in _STRENGTHS if size >= least)
+    times = float(f"{10**size:.2g}")
+    return (
+        f"The comparison with {other} points {strength} to {claim}. "
+        f"What was found is about {times:,g} times as likely with {claim} as with {rival}."
+    )
+
+
+def headline(batch: Batch) -> str:
+    if not batch.cases:
+        return "There were no results."
+    if len(batch.cases) == 1:
+        return finding(batch.cases[0])
+    tally = Counter(outcome(case) if case.kind != "rolling" else outcome(case).split(", ")[0] for case in batch.cases)
+    listed = ", ".join(f"{name} {count:,}" for name, count in tally.most_common(6))
+    waiting = sum(case.urgency in (REJECTED, FLAGGED, OPEN) for case in batch.cases)
+    people = f"{waiting:,} {'needs' if waiting == 1 else 'need'} a person's attention" if waiting else "None is flagged"
+    return f"{len(batch.cases):,} cases: {listed}{', and others' if len(tally) > 6 else ''}. {people}."
+
+
+def _settings(result: Record) -> dict[str, str]:
+    parts = str(result.get("stylo", {}).get("signature", "")).split("|")
+    return {name: value for name, _, value in (part.partition(":") for part in parts)}
+
+
+def error_rates(batch: Batch) -> list[str]:
+    said = []
+    if batch.metrics and batch.metrics["task"] == "attribution":
+        level = batch.metrics["segments"] if "chunk" in batch.labelled[0] else batch.metrics["documents"]
+        said.append(
+            f"Where the truth is known here, it erred or declined in {level['n'] - level['right']} of {level['n']}."
+        )
+    elif batch.metrics:
+        wrong = sum(each["verdict"] == ("different" if each["same"] else "same") for each in batch.labelled)
+        decided = sum(each["verdict"] != "undecided" for each in batch.labelled)
+        said.append(f"Here, where the truth is known, {wrong:,} of its {decided:,} verdicts were wrong.")
+    result = next((each for each in batch.results if held_out(each)), batch.results[0] if batch.results else {})
+    record, settings = held_out(result), _settings(result)
+    if "false_same" in settings:
+        same, different = (100 * np.float64(settings[name]) for name in ("false_same", "false_different"))
+        said.append(
+            f"The thresholds are set so that at most about {same:g} in 100 texts by someone else are called “same”, "
+            f"and {different:g} in 100 texts by the true author “different”. Where nearly every claim is true, most "
+            "“different” verdicts can therefore be false alarms."
+        )
+    elif record.get("accuracy") is not None:
+        cases = f"{record['n']:,} held-out passages" if "n" in record else "pairs when it had to decide"
+        said.append(f"In its validation, the model was wrong on {1 - record['accuracy']:.0%} of {cases}.")
+        if record.get("new_works") is False:
+            said.append("Those came from the works it learnt from, so expect many more errors on new works.")
+    return said or ["These results do not say how often their model is wrong."]
+
+
+def limits(batch: Batch) -> list[str]:
+    return [*_LIMITS, _CLOSED_SET] if batch.results and "predicted" in batch.results[0] else _LIMITS
