@@ -1,9 +1,11 @@
 """Tokenising, tagging and eliding."""
 
 import gzip
+import io
 import textwrap
 import unicodedata
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import given
@@ -90,7 +92,9 @@ def test_the_exported_tagger_equals_the_network():
     network = TaggerNetwork(features=50, tags=7)
     network.embedding.weight.data = network.embedding.weight.data.half().float()
     features = torch.randint(51, (1, 300, taggers.FEATURES_PER_TOKEN), dtype=torch.int32)
-    assert Graph(network.export())(features=features[0].numpy()).tolist() == network(features)[0].argmax(1).tolist()
+    files = network.export()
+    vectors = np.load(io.BytesIO(files["embeddings.npy"])).astype(np.float32)[features[0].numpy()].sum(axis=1)
+    assert Graph(files["tagger.onnx"])(vectors=vectors).tolist() == network(features)[0].argmax(1).tolist()
 
 
 def test_eliding_keeps_common_words_punctuation_and_clitics():

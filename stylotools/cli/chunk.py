@@ -1,6 +1,5 @@
 """stylo-chunk"""
 
-
 import click
 
 from stylotools.cli.options import (

@@ -1,6 +1,5 @@
 """stylo-elide"""
 
-
 import click
 
 from stylotools.cli.options import Inputs, Outputs, filter_options, input_options, model_option, refuse_with

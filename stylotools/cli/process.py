@@ -1,5 +1,6 @@
 """How every command starts and ends: one-line errors, exit statuses and signals."""
 
+import gc
 import os
 import signal
 import sys
@@ -66,6 +67,8 @@ def without_torch() -> None:
 
 def run(program: click.Command, trains: bool = False) -> NoReturn:
     name = str(program.name)
+    # Records hold millions of tokens and no cycles, so the collector's usual rounds find nothing.
+    gc.set_threshold(100_000, 50, 100)
     if not trains:
         without_torch()
         for limit in _THREAD_LIMITS:

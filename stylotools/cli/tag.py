@@ -1,6 +1,5 @@
 """stylo-tag"""
 
-
 from stylotools.cli.options import Inputs, Outputs, filter_options, input_options, model_option, refuse_with
 from stylotools.cli.process import command, run
 from stylotools.cli.text_options import Tagging, tagging_options

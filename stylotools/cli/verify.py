@@ -1,6 +1,5 @@
 """stylo-verify"""
 
-
 import click
 
 from stylotools.cli.options import (

@@ -1,29 +1,33 @@
 """Part-of-speech taggers: the small CNN, any spaCy pipeline, and word shapes where there is neither."""
 
 import re
+import string
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 import orjson
+from numpy.typing import NDArray
 
 from stylotools.errors import StyloError
 from stylotools.stream.models import Model
 from stylotools.stream.onnx_session import Graph
 from stylotools.stream.records import Record
-from stylotools.text.memo import Memo
+from stylotools.text.memo import Memo, Numbering, written
 from stylotools.text.normalise import normalise
 from stylotools.text.tokenise import Tokeniser
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-FEATURES_PER_TOKEN = 8
 _REPEATS = re.compile(r"(.)\1\1+")
+_shortened = Memo[str, str](lambda shape: _REPEATS.sub(r"\1\1", shape), 5000)
+_MOST_TYPES = 60_000
+_ASCII_SHAPES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "d" * 10)
 # A processor is quickest on what fits its cache, and a GPU on large batches.
-_WINDOWS = {"cpu": 1024, "cuda": 65_536}
+_WINDOWS = {"cpu": 512, "cuda": 65_536}
 _NOT_FOR_TAGGING = ["parser", "ner", "lemmatizer", "senter", "entity_linker", "textcat", "spancat"]
 
 
@@ -42,10 +46,13 @@ def token_features(token: str) -> list[str]:
     """What the CNN knows of a token: itself, its shape, how it starts and how it ends."""
     token = normalise(token)
     lower = token.lower()
-    shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in token[:30])
+    if token.isascii():
+        shape = token[:30].translate(_ASCII_SHAPES)
+    else:
+        shape = "".join("X" if c.isupper() else "x" if c.isalpha() else "d" if c.isdigit() else c for c in token[:30])
     return [
         "w " + lower,
-        "h " + _REPEATS.sub(r"\1\1", shape),
+        "h " + _shortened[shape],
         "p " + token[:1],
         "q " + lower[:3],
         "1 " + lower[-1:],
@@ -73,7 +80,8 @@ class CnnTagger:
         self.settings = {"tagger": f"cnn-{model.hash}"}
         self.tokeniser = Tokeniser(model["lang"])
         self._tags = np.array(model["labels"], object)
-        self._features = Memo(self._packed_rows)
+        self._types = Numbering(_MOST_TYPES)
+        self._vectors = np.empty((0, model["settings"]["width"]), np.float32)
 
     @cached_property
     def _graph(self) -> Graph:
@@ -83,14 +91,18 @@ class CnnTagger:
     def _rows(self) -> dict[str, int]:
         return {feature: row for row, feature in enumerate(orjson.loads(self.model.files["features.json"]), 1)}
 
-    def _packed_rows(self, token: str) -> bytes:
-        return np.array(feature_rows(self._rows, token), np.int32).tobytes()
+    @cached_property
+    def _embeddings(self) -> NDArray[np.float32]:
+        return self.model.array("embeddings.npy").astype(np.float32)
 
     def __call__(self, tokens: list[str]) -> list[str]:
-        features = np.frombuffer(b"".join(self._features.each(tokens)), np.int32).reshape(-1, FEATURES_PER_TOKEN)
+        types, first, new = self._types(tokens)
+        if new:  # a word's features are summed once, however often it occurs
+            columns = np.array([feature_rows(self._rows, token) for token in new]).T
+            self._vectors = written(self._vectors, first, reduce(np.add, (self._embeddings[rows] for rows in columns)))
         tags: list[str] = []
         for window, kept in _windows(len(tokens), self.model["context"], _WINDOWS[self.model.device]):
-            tags += self._tags[self._graph(features=features[window])[kept]].tolist()
+            tags += self._tags[self._graph(vectors=self._vectors.take(types[window], axis=0))[kept]].tolist()
         return tags
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from stylotools.errors import MisuseError, StyloError
 from stylotools.text.english import english_rules
-from stylotools.text.memo import Memo
+from stylotools.text.memo import Memo, Numbering, written
 from stylotools.text.normalise import normalise, pieces
 
 if TYPE_CHECKING:
@@ -23,14 +23,15 @@ _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
 # spaCy's affix search is quadratic in the length of a run without spaces.
 _LONGEST_RUN = 200
-_LARGEST_VOCABULARY = 400_000
+_LARGEST_VOCABULARY = 150_000
+_MOST_RUNS = 120_000
 _ALIGNMENT_REACH = 200
 _MARKS = r"""[.,;:!?"'()\[\]_*“”‘’—–-]{0,6}"""
 _FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})")
 _STAND_IN = "xqxq"
 
-# A run's tokens, where each starts in it, and how many there are.
-_Split = tuple[tuple[str, ...], tuple[int, ...], int]
+# A run's tokens, and where each starts in it.
+_Split = tuple[list[str], list[int]]
 
 
 class Tokeniser:
@@ -40,7 +41,9 @@ class Tokeniser:
         self.lang = lang
         self._pipeline = pipeline
         self._is_english = lang == "en" and pipeline is None
-        self._runs, self._frames = Memo(self._split), Memo(self._split_in_full, 10_000)
+        self._runs, self._frames = Numbering(_MOST_RUNS), Memo(self._split_in_full, 10_000)
+        # Run number n has the tokens from edges[n] up to edges[n + 1], each with its start in the run.
+        self._edges, self._tokens, self._starts = np.zeros(1, np.intp), np.empty(0, object), np.empty(0, np.int32)
 
     @cached_property
     def _nlp(self) -> "Language":
@@ -55,11 +58,25 @@ class Tokeniser:
 
     def __call__(self, text: str) -> tuple[list[str], list[int]]:
         """The tokens, and where each starts in the text."""
-        runs = self._runs.each(text.split())
-        tokens = list(chain.from_iterable(map(itemgetter(0), runs)))
-        within = np.fromiter(chain.from_iterable(map(itemgetter(1), runs)), np.int64, len(tokens))
-        counts = np.fromiter(map(itemgetter(2), runs), np.int64, len(runs))
-        return tokens, (np.repeat(_run_starts(text), counts) + within).tolist()
+        runs, first, new = self._runs(text.split())
+        if new:
+            self._learn(first, new)
+        begins = self._edges[runs]
+        counts = self._edges[runs + 1] - begins
+        places = np.repeat(begins - counts.cumsum() + counts, counts) + np.arange(counts.sum())
+        return self._tokens[places].tolist(), (np.repeat(_run_starts(text), counts) + self._starts[places]).tolist()
+
+    def _learn(self, first: int, runs: list[str]) -> None:
+        try:
+            splits = list(map(self._split, runs))
+        except BaseException:
+            self._runs.clear()  # they have numbers but no rows
+            raise
+        end = self._edges[first]
+        tokens, starts = (list(chain.from_iterable(map(itemgetter(part), splits))) for part in (0, 1))
+        self._edges = written(self._edges, first + 1, end + np.cumsum([len(split[0]) for split in splits]))
+        self._tokens = written(self._tokens, end, np.array(tokens, object))
+        self._starts = written(self._starts, end, np.array(starts, np.int32))
 
     def _split(self, run: str) -> _Split:
         """Most English runs are an ordinary word among marks, and split as any such word would."""
@@ -67,14 +84,13 @@ class Tokeniser:
         if not found or (word := found[2]) in english_rules().special_words or word.endswith("www"):
             return self._split_in_full(run)
         if word == run:
-            return (sys.intern(word),), (0,), 1
+            return [sys.intern(word)], [0]
         stand_in = _STAND_IN.capitalize() if word[0].isupper() else _STAND_IN
-        tokens, starts, count = self._frames[found[1] + stand_in + found[3]]
+        tokens, starts = self._frames[found[1] + stand_in + found[3]]
         first, longer = found.start(2), len(word) - len(stand_in)
         return (
-            tuple([sys.intern(token.replace(stand_in, word)) for token in tokens]),
-            tuple([start + longer if start > first else start for start in starts]),
-            count,
+            [sys.intern(token.replace(stand_in, word)) for token in tokens],
+            [start + longer if start > first else start for start in starts],
         )
 
     def _split_in_full(self, run: str) -> _Split:
@@ -84,13 +100,13 @@ class Tokeniser:
                 for token, start in self._cut(piece[at : at + _LONGEST_RUN]):
                     tokens.append(sys.intern(token))
                     starts.append(origins[at + start])
-        return tuple(tokens), tuple(starts), len(tokens)
+        return tokens, starts
 
     def _cut(self, piece: str) -> Iterable[tuple[str, int]]:
         if self._is_english:
             tokens = english_rules()(piece)
             return zip(tokens, accumulate(map(len, tokens), initial=0), strict=False)
-        if len(self._runs) % 1000 == 999 and len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
+        if not self._pipeline and len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
             del self._nlp  # spaCy never forgets a word, so start afresh
         return [(token.text, token.idx) for token in self._nlp.tokenizer(piece)]
 

@@ -95,9 +95,7 @@ def train_tagger(
             "held_out_tokens": len(tokens) - split,
         },
     }
-    return Model.create(
-        "tagger", description, {"tagger.onnx": network.export(), "features.json": orjson.dumps(features)}
-    )
+    return Model.create("tagger", description, {**network.export(), "features.json": orjson.dumps(features)})
 
 
 def _encode(tokens: list[str]) -> tuple[list[str], NDArray[np.int32]]:

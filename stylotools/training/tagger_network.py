@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from stylotools.text.taggers import FEATURES_PER_TOKEN
+from stylotools.stream.models import pack_array
 from stylotools.training.graphs import GraphBuilder
 
 WIDTH = 64
@@ -29,7 +29,8 @@ class TaggerNetwork(nn.Module):
         scores: Tensor = self.output(hidden)
         return scores
 
-    def export(self) -> bytes:
+    def export(self) -> dict[str, bytes]:
+        """The graph reads summed embeddings, which the tagger works out once for each distinct word."""
         weights = {name: value.numpy() for name, value in self.state_dict().items()}
         graph = GraphBuilder()
 
@@ -37,12 +38,11 @@ class TaggerNetwork(nn.Module):
             matrix, bias = weights[f"{name}.weight"].T, weights[f"{name}.bias"]
             return graph.op("Gemm", source, graph.constant(matrix), graph.constant(bias))
 
-        features = graph.input("features", np.int32, ["tokens", FEATURES_PER_TOKEN])
-        vectors = graph.op("Gather", graph.halved(weights["embedding.weight"]), graph.op("Transpose", features))
-        hidden = graph.op("ReduceSum", vectors, graph.integers(0), keepdims=0)
+        hidden = graph.input("vectors", np.float32, ["tokens", WIDTH])
         for index in range(LAYERS):
             padded = graph.op("Pad", hidden, graph.integers(1, 0, 1, 0))
             windows = graph.op("Concat", graph.rows(padded, 0, 2), hidden, graph.rows(padded, 2, 0), axis=1)
             hidden = graph.op("Add", hidden, graph.op("Relu", dense(windows, f"layers.{index}")))
         best = graph.op("ArgMax", dense(hidden, "output"), axis=1, keepdims=0)
-        return graph.finish(best, np.int64, ["tokens"])
+        embeddings = pack_array(weights["embedding.weight"].astype(np.float16))
+        return {"tagger.onnx": graph.finish(best, np.int64, ["tokens"]), "embeddings.npy": embeddings}

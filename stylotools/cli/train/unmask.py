@@ -1,6 +1,5 @@
 """stylo-train unmask"""
 
-
 import click
 
 from stylotools.cli.options import Inputs, input_options, seed_option

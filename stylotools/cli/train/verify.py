@@ -1,6 +1,5 @@
 """stylo-train verify"""
 
-
 import click
 
 from stylotools.cli.options import Inputs, input_options, seed_option
