@@ -4,6 +4,7 @@ import pytest
 import spacy
 from filelock import FileLock
 from hypothesis import settings
+from population import documents
 from support import EXAMPLES, stylo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -34,6 +35,12 @@ def paper_model(once):
 @pytest.fixture(scope="session")
 def ngram_model(once):
     return once("ngram", lambda path: stylo("train", "attribute", "--size", 250, EXAMPLES / "known", "-o", path))
+
+
+@pytest.fixture(scope="session")
+def verify_model(once):
+    known = documents(range(24))
+    return once("verify", lambda path: stylo("train", "verify", "--from-scratch", "-o", path, stdin=known))
 
 
 @pytest.fixture

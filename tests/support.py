@@ -62,6 +62,11 @@ def shell(pipeline, stdin=b"", status=0, env=None, cwd=ROOT):
     return _run(["bash", "-eo", "pipefail", "-c", pipeline], stdin, status, env, cwd)
 
 
+def start(*command, **options):
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    return subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, **pipes | {"cwd": ROOT} | options)
+
+
 def example(name):
     return (EXAMPLES / name).read_text()
 

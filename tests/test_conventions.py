@@ -6,19 +6,13 @@ import os
 import pty
 import select
 import signal
-import subprocess
 import time
 
 import pytest
-from support import COMMANDS, ENVIRONMENT, EXAMPLES, ROOT, jsonl, save, shell, stylo
+from support import COMMANDS, EXAMPLES, ROOT, jsonl, save, shell, start, stylo
 
 GOOD = {"id": "good", "text": "One line.", "mine": {"kept": [1, 2]}}
 MIXED = jsonl([GOOD]) + b'{broken\n[1]\n{"id": "own", "text": "x", "pos": 3}\n' + jsonl([GOOD])
-
-
-def start(*command, **options):
-    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    return subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, **pipes | options)
 
 
 @pytest.mark.parametrize("name", COMMANDS)

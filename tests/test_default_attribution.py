@@ -120,7 +120,9 @@ def test_other_scripts_are_elided_by_shape(tmp_path, lang, one, other):
 
 def test_the_graph_computes_what_training_did(known):
     labels = np.unique([each["author"] for each in known], return_inverse=True)[1]
-    learner = NgramLearner(known[1:], labels[1:], np.zeros(17, int), 300, Recipe())
+    learner = NgramLearner(
+        [each | {"work": each["id"]} for each in known[1:]], labels[1:], np.zeros(17, int), 300, Recipe()
+    )
     words, tags = rows = learner.features.views.vocabulary.rows(known[0])
     expected = learner.features.matrix([rows]) @ learner.ridge.weights()[0]
     assert Graph(learner.contents()["model.onnx"])(words=words, tags=tags) == pytest.approx(expected, abs=2e-3)

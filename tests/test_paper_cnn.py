@@ -49,7 +49,9 @@ def test_table_lookup_gives_conv1ds_scores_and_gradients(network, segments):
     results = []
     for scores in (network(segments), torch.stack([by_conv1d(network, rows) for rows in segments])):
         loss = functional.cross_entropy(scores, torch.tensor([0, 1, 2]))
-        results.append([scores, *torch.autograd.grad(loss, list(network.parameters()))])
+        results.append(
+            [scores, *torch.autograd.grad(loss, [each for each in network.parameters() if each.requires_grad])]
+        )
     torch.testing.assert_close(*results, atol=1e-5, rtol=1e-5)
 
 
@@ -97,3 +99,13 @@ def test_cut_off_vectors_are_refused(tmp_path):
     (tmp_path / "v.bin").write_bytes(BINARY[:-6])
     with pytest.raises(StyloError, match="not a whole word2vec file"):
         read_vectors(str(tmp_path / "v.bin"), {"the"})
+
+
+def test_the_gpus_search_for_peaks_agrees_with_the_processors():
+    from stylotools.training.paper_network import _winners, _winners_by_torch
+
+    draw = np.random.default_rng(0)
+    tables, ends = draw.random((2, 500, 3, 8), np.float32), np.array([3, 50, 120])
+    rows = draw.integers(0, 500, (2, 120), np.int32)
+    found = _winners_by_torch(*torch.from_numpy(tables), torch.from_numpy(rows).long(), ends)
+    assert found.tolist() == _winners(*tables, rows, ends).tolist()

@@ -62,7 +62,7 @@ def test_a_three_million_character_novel():
 def test_windows_do_not_change_the_tags(monkeypatch):
     tagger, tokens = taggers.CnnTagger(Model.bundled("tagger")), TOKENISE(example("long.txt"))[0]
     windowed = tagger(tokens)
-    monkeypatch.setattr(taggers, "_WINDOW", len(tokens))
+    monkeypatch.setitem(taggers._WINDOWS, "cpu", len(tokens))
     assert tagger(tokens) == windowed
 
 
@@ -91,7 +91,7 @@ def test_the_exported_tagger_equals_the_network():
     torch.manual_seed(0)
     network = TaggerNetwork(features=50, tags=7)
     network.embedding.weight.data = network.embedding.weight.data.half().float()
-    features = torch.randint(51, (1, 300, taggers.FEATURES_PER_TOKEN), dtype=torch.int32)
+    features = torch.randint(51, (1, 300, len(taggers.token_features("word"))), dtype=torch.int32)
     files = network.export()
     vectors = np.load(io.BytesIO(files["embeddings.npy"])).astype(np.float32)[features[0].numpy()].sum(axis=1)
     assert Graph(files["tagger.onnx"])(vectors=vectors).tolist() == network(features)[0].argmax(1).tolist()
@@ -125,3 +125,43 @@ def test_word_lists_as_people_save_them(tmp_path, content):
 def test_prose_is_not_a_word_list():
     with pytest.raises(StyloError, match="not a word list"):
         read_word_list(str(EXAMPLES / "long.txt"))
+
+
+def test_the_english_rules_split_as_spacy_does():
+    import random
+
+    import spacy
+
+    from stylotools.text.tokenise import Tokeniser
+
+    draw = random.Random(0)
+    parts = [
+        *".,;:!?\"'()[]_*“’—-/$%<=8D@",
+        "word",
+        "Word",
+        "Mr",
+        "e.g",
+        "n't",
+        "can",
+        "not",
+        "'s",
+        "km",
+        "www",
+        ".com",
+    ]
+    runs = ["".join(draw.choices(parts, k=draw.randint(1, 6))) for _ in range(20_000)]
+    text = " ".join([*runs, *spacy.blank("en").tokenizer.rules])
+    assert Tokeniser()(text) == Tokeniser("en", spacy.blank("en"))(text)
+
+
+def test_full_caches_change_no_tag(monkeypatch):
+    from support import voice
+
+    from stylotools import api
+    from stylotools.text import taggers, tokenise
+
+    texts = [voice(name) for name in ("plain", "ornate", "plain")]
+    expected = list(map(api.Tagger(), texts))
+    monkeypatch.setattr(taggers, "_MOST_TYPES", 10)
+    monkeypatch.setattr(tokenise, "_MOST_RUNS", 10)
+    assert list(map(api.Tagger(), texts)) == expected

@@ -57,7 +57,25 @@ def page(name: str, section: int, summary: str, parts: dict[str, Any]) -> str:
 
 
 def written(parts: dict[str, Any]) -> dict[str, str]:
-    return {title: definitions(body) if isinstance(body, dict) else paragraphs(body) for title, body in parts.items()}
+    writers = {dict: definitions, str: paragraphs, list: lambda lines: "\n".join([".nf", *map(roff, lines), ".fi"])}
+    return {title: writers[type(body)](body) for title, body in parts.items()}
+
+
+def summary_of(command: click.Command) -> str:
+    return inspect.cleandoc(command.help or "").split("\n")[0]
+
+
+def see_also(own: str) -> dict[str, str]:
+    pages = [*(f"`{name}`(1)" for name in commands()), "`stylotools`(5)", "`stylotools`(7)"]
+    return {"SEE ALSO": ",\n".join(roff(each) for each in pages if each != own)}
+
+
+def general_page(section: int) -> str:
+    parts = dict(SECTIONS[f"stylotools.{section}"])
+    summary = parts.pop("summary")
+    if "COMMANDS" in parts:
+        parts["COMMANDS"] = {name: summary_of(command) for name, command in commands().items()}
+    return page("stylotools", section, summary, written(parts) | see_also(f"`stylotools`({section})"))
 
 
 def command_page(name: str, command: click.Command) -> str:
@@ -71,15 +89,14 @@ def command_page(name: str, command: click.Command) -> str:
     else:
         parts["OPTIONS"] = options(command)
     examples = [line.strip() for each in kinds.values() for line in (each.epilog or "").split("\n")[2:]]
-    parts |= written(SECTIONS[name] | SECTIONS["every-command"])
-    parts["EXAMPLES"] = "\n".join([".nf", *map(roff, examples), ".fi"])
-    others = [f"`{other}`(1)" for other in commands() if other != name]
-    parts["SEE ALSO"] = ",\n".join(map(roff, others))
-    summary = help_text.split("\n")[0].rstrip(".")
+    parts |= written(SECTIONS[name] | SECTIONS["every-command"] | {"EXAMPLES": examples}) | see_also(f"`{name}`(1)")
+    summary = summary_of(command).rstrip(".")
     return page(name, 1, summary[0].lower() + summary[1:], parts)
 
 
 def generated() -> Iterator[tuple[Path, str]]:
+    for section in (5, 7):
+        yield ROOT / f"man/stylotools.{section}", general_page(section)
     for name, command in commands().items():
         yield ROOT / f"man/{name}.1", command_page(name, command)
         for shell, pattern in COMPLETIONS.items():

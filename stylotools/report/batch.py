@@ -30,15 +30,7 @@ def check_entry(record: Record) -> Record:
 def kind_of(entry: Record) -> str:
     if "predicted" in entry:
         return "attribute"
-    return (
-        "reject"
-        if "value" not in entry
-        else "verify"
-        if "log10_lr" in entry
-        else "unmask"
-        if "curve" in entry
-        else "pan"
-    )
+    return "answer" if "value" in entry else "reject"
 
 
 def held_out(result: Record) -> Record:

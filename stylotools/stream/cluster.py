@@ -33,7 +33,8 @@ def on_cluster(address: str, work: Callable[[Any], Any]) -> Iterator[Workers]:
         import distributed
     except ImportError:
         raise StyloError("--cluster needs Dask", 'run pip install ".[cluster]" in the stylotools checkout') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):  # a lost worker's tasks are redone, which is no news
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = distributed.Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

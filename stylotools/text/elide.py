@@ -32,12 +32,12 @@ def frequent_words(lang: str, count: int) -> list[str]:
     return list(islice((w for w in ranked if "'" not in w and not any(map(str.isdigit, w))), count))
 
 
-def read_word_list(path: str, encoding: str | None = None) -> list[str]:
+def read_word_list(path: str) -> list[str]:
     """One word a line, commonest first; or words with counts in either column, under an optional header."""
     try:
-        text = files.decode(Path(path).read_bytes(), encoding)
+        text = files.decode(Path(path).read_bytes())
     except RecordError as error:
-        raise StyloError(f"{path}: {error}") from None
+        raise StyloError(f"{path}: {error.cause}", "save it as UTF-8") from None
     lines = (line.strip() for line in text.split("\n") if not line.startswith("#"))
     rows = [cells for line in lines if (cells := [c.strip('"') for c in _COLUMNS.split(line) if c.strip('"')])]
     if all(len(row) == 1 for row in rows):

@@ -15,7 +15,7 @@ _PASSAGE_TOKENS = 45
 
 
 def per_thousand(count: float, tokens: int) -> float:
-    return round(1000 * float(count) / max(1, tokens), 2)
+    return round(float(1000 * count / max(1, tokens)), 2)
 
 
 def strongest(weights: Floats, describe: Callable[[int], Record]) -> list[Record]:

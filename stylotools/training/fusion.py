@@ -14,6 +14,7 @@ from stylotools.verification.ratios import RATES, Floats, Fusion, design, length
 _PENALTIES = (0.03, 0.3, 3.0, 30.0)
 _LEAST_IN_A_BAND = 250
 _MOST_BANDS = 6
+_LEAST_IN_A_GROUP = 100
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,17 @@ class Cases:
     authors: Numbers
     tokens: Numbers
     as_given: NDArray[np.bool_]
+    groups: Numbers
 
     @classmethod
     def of(cls, trials: Trials, evidence: dict[str, Floats]) -> "Cases":
-        return cls(evidence, trials.same, trials.authors[trials.pairs], trials.tokens[trials.pairs], trials.as_given)
+        sides = trials.authors[trials.pairs], trials.tokens[trials.pairs]
+        return cls(evidence, trials.same, *sides, trials.as_given, trials.groups[trials.pairs[:, 0]])
 
     def only(self, chosen: Numbers) -> "Cases":
         evidence = {piece: figures[chosen] for piece, figures in self.evidence.items()}
-        return Cases(evidence, self.same[chosen], self.authors[chosen], self.tokens[chosen], self.as_given[chosen])
+        sides = self.authors[chosen], self.tokens[chosen]
+        return Cases(evidence, self.same[chosen], *sides, self.as_given[chosen], self.groups[chosen])
 
     def figures(self, pieces: list[str]) -> Floats:
         return np.hstack([self.evidence[piece] for piece in pieces])
@@ -74,9 +78,13 @@ def _cross_validated(inputs: Floats, cases: Cases, weights: Floats, penalty: flo
     return ratios
 
 
-def tail_quantiles(ratios: Floats, weights: Floats) -> list[float]:
-    """What the ratios exceed at each of RATES."""
-    return list(np.quantile(ratios, 1 - np.array(RATES), weights=weights, method="inverted_cdf").round(4).tolist())
+def tail_quantiles(ratios: Floats, weights: Floats, groups: Numbers) -> Floats:
+    """What the ratios exceed at each of RATES in the worst group: a user's pairs are of one genre, not the average."""
+    members = (groups == group for group in np.unique(groups))
+    measured = [np.ones(len(groups), bool), *(own for own in members if own.sum() >= _LEAST_IN_A_GROUP)]
+    levels = 1 - np.array(RATES)
+    found = [np.quantile(ratios[own], levels, weights=weights[own], method="inverted_cdf") for own in measured]
+    return np.asarray(np.max(found, axis=0).round(4))
 
 
 def fuse(cases: Cases, pieces: list[str]) -> tuple[Fusion, Floats]:
@@ -99,8 +107,10 @@ def fuse(cases: Cases, pieces: list[str]) -> tuple[Fusion, Floats]:
         highest=raw.max(axis=0).round(6).tolist(),
         weights=_fit(inputs, cases.same, weights, penalty).round(6).tolist(),
         lengths=[round(float(raw[band, -2].mean()), 4) for band in bands],
-        same_above=[tail_quantiles(ratios[two], weights[two]) for two, _ in by_answer],
-        different_below=[[-each for each in tail_quantiles(-ratios[one], weights[one])] for _, one in by_answer],
+        same_above=[tail_quantiles(ratios[two], weights[two], cases.groups[two]).tolist() for two, _ in by_answer],
+        different_below=[
+            (-tail_quantiles(-ratios[one], weights[one], cases.groups[one])).tolist() for _, one in by_answer
+        ],
         strangers=[np.vstack([raw[two].mean(axis=0), raw[two].std(axis=0)]).round(6).tolist() for two, _ in by_answer],
         trials=cases.independent(),
     )

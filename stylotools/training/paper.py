@@ -136,9 +136,8 @@ def _evaluate(network: PaperNetwork, examples: list[_Example]) -> tuple[float, f
     network.eval()
     batches = [_scores(network, examples[at : at + _BATCH]) for at in range(0, len(examples), _BATCH)]
     scores, authors = (torch.cat(parts) for parts in zip(*batches, strict=True))
-    return (scores.argmax(dim=1) == authors).float().mean().item(), -torch.nn.functional.cross_entropy(
-        scores, authors
-    ).item()
+    loss = torch.nn.functional.cross_entropy(scores, authors)
+    return (scores.argmax(dim=1) == authors).float().mean().item(), -loss.item()
 
 
 def _fit(

@@ -23,17 +23,22 @@ _LONGEST_SIDE = 30_000
 _MOST_TRIALS = 30_000
 _REFERENCE_TRIALS = 5000
 _MANY_AUTHORS = 100
+_AUTHORS_IN_A_GROUP = 20
 
 
 @dataclass(frozen=True)
 class Trials:
-    """`pairs` holds two positions in `sides` a row. `as_given` marks those whose texts were not cropped."""
+    """`pairs` holds two positions in `sides` a row. `as_given` marks those whose texts were not cropped.
+
+    The error rates must hold within each of `groups`, which has a number for each side.
+    """
 
     sides: list[Side]
     authors: Numbers
     pairs: Numbers
     same: NDArray[np.bool_]
     as_given: NDArray[np.bool_]
+    groups: Numbers
 
     @property
     def tokens(self) -> Numbers:
@@ -98,26 +103,36 @@ def drawn_trials(documents: list[Record], match: str | None, draw: np.random.Gen
         if not works[couple[0]] & works[couple[1]]
     ]
     ones = draw.permutation(np.array(same, int).reshape(-1, 2))[: _MOST_TRIALS // 2]
-    pairs = np.vstack([ones, _strangers(sides, authors, match, draw)])
-    return Trials(sides, authors, pairs, np.arange(len(pairs)) < len(ones), whole[pairs].all(axis=1))
+    kinds = np.unique([repr(side[0].get(match or "")) for side in sides], return_inverse=True)[1]
+    pairs = np.vstack([ones, _strangers(authors, kinds, draw)])
+    is_same = np.arange(len(pairs)) < len(ones)
+    return Trials(sides, authors, pairs, is_same, whole[pairs].all(axis=1), _groups(authors, kinds))
+
+
+def _groups(authors: Numbers, kinds: Numbers) -> Numbers:
+    """The kinds, with those that have too few authors to be measured alone put together."""
+    writers = np.bincount(np.unique([kinds, authors], axis=1)[0])
+    return np.where(writers[kinds] >= _AUTHORS_IN_A_GROUP, kinds, -1)
 
 
 def stranger_trials(documents: list[Record], draw: np.random.Generator) -> Trials:
     """Different-author trials only, for texts whose authors are not known."""
     sides = [[text] for document in documents for text in (document, _cropped(document, draw))]
     authors = np.array([side[0]["author"] for side in sides])
-    pairs = _strangers(sides, authors, None, draw)[:_REFERENCE_TRIALS]
-    return Trials(sides, authors, pairs, np.zeros(len(pairs), bool), (pairs % 2 == 0).all(axis=1))
+    alike = np.zeros_like(authors)
+    pairs = _strangers(authors, alike, draw)[:_REFERENCE_TRIALS]
+    return Trials(sides, authors, pairs, np.zeros(len(pairs), bool), (pairs % 2 == 0).all(axis=1), alike)
 
 
-def _strangers(sides: list[Side], authors: Numbers, match: str | None, draw: np.random.Generator) -> Numbers:
-    kinds = np.unique([repr(side[0].get(match or "")) for side in sides], return_inverse=True)[1]
-    couples = np.unique(np.sort(draw.integers(len(sides), size=(20 * _MOST_TRIALS, 2)), axis=1), axis=0)
-    first, second = couples.T
-    allowed = (authors[first] != authors[second]) & (kinds[first] == kinds[second])
+def _strangers(authors: Numbers, kinds: Numbers, draw: np.random.Generator) -> Numbers:
+    """Each side meets as many of its own kind. Couples drawn evenly would nearly all be of the commonest kind."""
     if authors.max() >= _MANY_AUTHORS:  # there are enough within each two folds, which saves fitting populations
-        allowed &= authors[first] % FOLDS // 2 == authors[second] % FOLDS // 2
-    return draw.permutation(couples[allowed])[:_MOST_TRIALS]
+        kinds = kinds * FOLDS + authors % FOLDS // 2
+    first = draw.integers(len(authors), size=2 * _MOST_TRIALS)
+    order, sizes = np.argsort(kinds, kind="stable"), np.bincount(kinds)
+    second = order[(sizes.cumsum() - sizes)[kinds[first]] + draw.integers(sizes[kinds[first]])]
+    couples = np.unique(np.sort(np.stack([first, second], axis=1)), axis=0)
+    return draw.permutation(couples[authors[couples[:, 0]] != authors[couples[:, 1]]])[:_MOST_TRIALS]
 
 
 def _content(text: Record) -> str:
@@ -150,4 +165,5 @@ def given_trials(pairs: list[Record], draw: np.random.Generator) -> tuple[list[R
     couples = np.arange(len(sides)).reshape(-1, 2)
     same = np.tile([pair["same"] for pair in pairs], copies)
     authors = np.array([side[0]["author"] for side in sides])
-    return list(documents.values()), Trials(sides, authors, couples, same, np.arange(len(couples)) < len(pairs))
+    as_given = np.arange(len(couples)) < len(pairs)
+    return list(documents.values()), Trials(sides, authors, couples, same, as_given, np.zeros_like(authors))

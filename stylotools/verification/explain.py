@@ -40,19 +40,15 @@ def explain_style(space: Space, known: list[Record], questioned: list[Record], t
 
 
 def _names(text: Record, blocks: list[np.ndarray]) -> dict[int, Record]:
-    def shown(view: str, at: int) -> str:
-        return (
-            f"<{text['pos'][at]}>"
-            if view == "tag"
-            else text["elided"][at].lower()
-            if view == "lower"
-            else text["elided"][at]
-        )
-
+    views = {
+        "tag": [f"<{tag}>" for tag in text["pos"]],
+        "lower": [token.lower() for token in text["elided"]],
+        "cased": text["elided"],
+    }
     names = {}
     for (kind, (parts, _)), places in zip(BLOCKS.items(), blocks, strict=False):
         for feature, first in zip(*np.unique(places, return_index=True), strict=True):
-            words = [shown(view, first + at) for view, at in parts]
+            words = [views[view][first + at] for view, at in parts]
             is_tagged_word = parts[0][0] == "cased"
             names[int(feature)] = {
                 "pattern": words[0] if is_tagged_word else " ".join(words),

@@ -14,7 +14,11 @@ from stylotools.cli.train.destination import Destination, destination_options
     "stylo-train verify --lang es pairs.jsonl --truth truth.jsonl -o model",
 )
 @click.option("--truth", type=click.Path(), metavar="FILE", help="Take each pair's 'same' from here, by id.")
-@click.option("--match", metavar="FIELD", help="Calibrate on different authors only where this field agrees.")
+@click.option(
+    "--match",
+    metavar="FIELD",
+    help="Pair different authors only where this field, such as genre, agrees, and keep to the error rates within each.",
+)
 @click.option("--from-scratch", is_flag=True, help="Do not build on the bundled model, even where that would help.")
 @eliding_options("all")
 @seed_option

@@ -8,7 +8,7 @@ from itertools import islice
 import orjson
 
 from stylotools.errors import RecordError
-from stylotools.stream.fields import Fields, column_name
+from stylotools.stream.fields import Fields, column_name, with_usual_names
 from stylotools.stream.files import decode
 from stylotools.stream.formats import Row, Source
 
@@ -111,4 +111,9 @@ def read_json(source: Source) -> Iterator[Row]:
         raise RecordError(f"not valid JSON ({error})", "use --format jsonl if it has one object a line") from None
     for number, entry in enumerate(found if isinstance(found, list) else [found], 1):
         record = {source.fields.text: entry} if isinstance(entry, str) else entry
-        yield number, record if isinstance(record, dict) else RecordError("the entry is neither an object nor a text")
+        try:
+            if not isinstance(record, dict):
+                raise RecordError("the entry is neither an object nor a text")
+            yield number, with_usual_names(record)
+        except RecordError as error:
+            yield number, error

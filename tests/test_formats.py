@@ -1,0 +1,209 @@
+"""The same prose in every format, and files as people save them."""
+
+import csv
+import io
+import json
+import textwrap
+import zipfile
+from email.message import EmailMessage
+from html import escape
+
+import docx
+import openpyxl
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+from support import CORPORA, example, needs_corpora, shell, stylo
+
+from stylotools import api
+from stylotools.stream.cleaning import cleaned
+
+PROSE = example("disputed/1.txt").strip() + "\n\n“Café,” she said; and that was <all> & more."
+PARAGRAPHS = PROSE.split("\n\n")
+BODY = "".join(f"<p>{escape(each)}</p>" for each in PARAGRAPHS)
+
+
+def write_docx(path):
+    document = docx.Document()
+    document.sections[0].header.add_paragraph("A running head")
+    for paragraph in PARAGRAPHS:
+        inserted = document.add_paragraph(paragraph[:10])._p
+        tracked = f"<w:ins><w:r><w:t xml:space='preserve'>{escape(paragraph[10:])}</w:t></w:r></w:ins>"
+        tracked += "<w:del><w:r><w:delText>struck out</w:delText></w:r></w:del>"
+        inserted.extend(docx.oxml.parse_xml(f"<w:p {docx.oxml.ns.nsdecls('w')}>{tracked}</w:p>"))
+    document.save(path)
+
+
+def write_pdf(path, text=PROSE):
+    lines, canvas = textwrap.wrap(text, 80, break_on_hyphens=False), Canvas(str(path))
+    for page, start in enumerate(range(0, len(lines), 12), 1):
+        for row, line in enumerate(["A Running Head", *lines[start : start + 12], f"Page {page}"]):
+            canvas.drawString(50, 800 - 20 * row, line)
+        canvas.showPage()
+    canvas.rect(0, 0, 9, 9)
+    canvas.save()
+
+
+def write_epub(path):
+    with zipfile.ZipFile(path, "w") as book:
+        book.writestr("META-INF/container.xml", "<container><rootfile full-path='b/c.opf'/></container>")
+        items = "<item id='2' href='a.xhtml'/><item id='1' href='z%20z.xhtml'/><itemref idref='1'/><itemref idref='2'/>"
+        book.writestr("b/c.opf", f"<package>{items}</package>")
+        first, rest = BODY.split("</p>", 1)
+        book.writestr("b/z z.xhtml", f"<?xml version='1.0'?><html><head><title/></head><body>{first}</p></body></html>")
+        book.writestr("b/a.xhtml", rest)
+
+
+def mail():
+    message = EmailMessage()
+    message["From"] = "Ann <Ann@example.org>"
+    message.set_content(f"{PROSE}\n\nOn 1 May 2020, Bo <bo@example.org>\nwrote:\n> Not hers.\n\n-- \nAnn", cte="base64")
+    return bytes(message)
+
+
+def write_xlsx(path):
+    book = openpyxl.Workbook()
+    for row in (["Essays, spring"], [], ["ID", "Text "], [7.0, PROSE], [None, None]):
+        book.active.append(row)
+    book.save(path)
+
+
+def delimited(delimiter, rows=(["Essays, spring"], [], ["Author", "TEXT"], [" Zoë ", PROSE], ["", ""])):
+    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
+    return file.getvalue()
+
+
+TEI = """<TEI xmlns='http://www.tei-c.org/ns/1.0'>
+<teiHeader>No</teiHeader><text><front>No</front><body>{}</body></text></TEI>"""
+WRITERS = {
+    "é a.TXT": lambda path: path.write_bytes(PROSE.replace("\n", "\r").encode("cp1252")),
+    "a.md": lambda path: path.write_text("---\ntitle: No\n---\n" + escape(PROSE).replace("Café", "**Café**")),
+    "a.html": lambda path: path.write_text(f"<title>No</title><script>no()</script><nav>No</nav>{BODY}<!-- no -->"),
+    "a.xml": lambda path: path.write_text(TEI.format(BODY.replace("Café", "Ca<note>No</note>fé"))),
+    "a.DOCX": write_docx,
+    "a.pdf": write_pdf,
+    "a.epub": write_epub,
+    "a.eml": lambda path: path.write_bytes(mail()),
+    "a.mbox": lambda path: path.write_bytes(b"From ann Fri May  1 10:00:00 2020\n" + mail()),
+    "a.csv": lambda path: path.write_text(delimited(";"), encoding="utf-8-sig"),
+    "a.tsv": lambda path: path.write_text(delimited("\t"), encoding="utf-16"),
+    "a.xlsx": write_xlsx,
+    "a.json": lambda path: path.write_text(json.dumps([{"id": 7, "Text": PROSE}], indent=2)),
+}
+
+
+def test_every_format_gives_the_same_words_and_the_same_verdict(tmp_path, ngram_model):
+    for name, write in WRITERS.items():
+        write(tmp_path / name)
+    (tmp_path / "~$a.docx").write_bytes(b"lock")
+    documents = stylo("read", tmp_path).records
+    assert [each["text"].split() for each in documents] == [PROSE.split()] * len(WRITERS)
+    assert [each["author"] for each in documents if "author" in each] == ["Zoë", "Zoë"]
+    assert [each["id"] for each in documents].count("7") == 2
+    rankings = [each["ranking"] for each in stylo("attribute", "-m", ngram_model, tmp_path).records]
+    assert rankings == [api.Attributor(ngram_model)(PROSE)["ranking"]] * len(WRITERS)
+
+
+def bomb(path):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", b" " * 3_000_000)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("scan.pdf", lambda path: write_pdf(path, ""), "OCR"),
+        ("cut.pdf", b"%PDF-1.4 and no more", "not a readable pdf"),
+        ("cut.docx", b"PK\x03\x04", "not a readable docx"),
+        ("bomb.docx", bomb, "expands to over 1 MB"),
+        ("big.txt", b"word " * 300_000, "over 1 MB"),
+        ("big.jsonl", b'{"text": "' + b"x" * 2_000_000 + b'"}', "over 1 MB"),
+        ("deep.jsonl", b'{"text": "", "x": ' + b"[" * 5000 + b"]" * 5000 + b"}", "not valid JSON"),
+        ("deep.html", b"<div>" * 5000 + b"words", "nested too deeply"),
+        ("photo.jpg", b"\xff\xd8", "files of type .jpg"),
+        ("really.txt", b"%PDF-1.4", "is a PDF"),
+        ("other.xml", b"<rss/>", "not TEI"),
+        ("entity.xml", b'<!DOCTYPE TEI [<!ENTITY x SYSTEM "good.txt">]><TEI><text>&x;</text></TEI>', "not resolved"),
+        ("essay.csv", b"Student,Essay\nAnn,Words", "--text-field"),
+        ("twice.csv", b"text,Text\na,b", "two columns"),
+        ("loose.csv", b"id,text\n1,Well, no", "more cells"),
+        ("open.csv", b'id,text\n1,"Never closed\n2,Next', "quotation mark"),
+        ("quote.eml", b"From: a@example.org\n\n> All quoted.\n", "sender's own"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and "." in value else "",
+)
+def test_a_bad_file_is_named_with_its_cause_and_the_rest_are_read(tmp_path, name, content, words):
+    (tmp_path / "good.txt").write_text("Fine.")
+    content(tmp_path / name) if callable(content) else (tmp_path / name).write_bytes(content)
+    result = stylo("read", "--max-mb", 1, name, "good.txt", cwd=tmp_path, status=3)
+    assert result.record["text"] == "Fine." and name in result.stderr and words in result.stderr
+
+
+def test_labels_from_names_metadata_and_other_peoples_fields(tmp_path):
+    (tmp_path / "texts").mkdir()
+    for name in ("Austen_Emma.txt", "Eliot_Romola.txt"):
+        (tmp_path / "texts" / name).write_text("Title\nBy Jane AUSTEN\nWords.")
+
+    def read(*arguments, **options):
+        return stylo("read", *arguments, cwd=tmp_path, **options).records
+
+    named = read("texts", "--labels", "names", "--scrub", 1)
+    assert [(each["author"], each["text"]) for each in named] == [
+        ("Austen", "Words."),
+        ("Eliot", "By Jane AUSTEN\nWords."),
+    ]
+    (tmp_path / "about.csv").write_text("File Name;Writer;Year\nAusten_Emma;Jane;1815\n")
+    (emma,) = read("texts", "--metadata", "about.csv", "--author-field", "writer", status=3)
+    assert (emma["author"], emma["Year"]) == ("Jane", "1815")
+    flags = ["--text-field", "Essay", "--id-field", "n", "--author-field", "who"]
+    (tmp_path / "a.csv").write_text("n,Who,essay\n4,Ann," + "word " * 50_000)
+    expected = [{"id": "4", "author": "Ann", "text": "word " * 50_000}]
+    assert read("a.csv", *flags) == read(*flags, stdin=[{"n": 4, "who": "Ann", "Essay": "word " * 50_000}]) == expected
+
+
+def test_a_pan_attribution_folder_never_trains_on_its_questioned_texts(tmp_path):
+    for folder, source in (("c1", "plain"), ("c2", "ornate")):
+        shell(f"cp -r examples/known/{source} {tmp_path}/{folder}")
+    shell(f"mkdir {tmp_path}/unknown; cp examples/known/{{plain/ferry,chatty/clock}}.txt {tmp_path}/unknown")
+    info = {"unknown-folder": "unknown", "candidate-authors": [{"author-name": "c1"}, {"author-name": "c2"}]}
+    truth = [{"unknown-text": "ferry.txt", "true-author": "c1"}, {"unknown-text": "clock.txt", "true-author": "<UNK>"}]
+    (tmp_path / "problem-info.json").write_text(json.dumps(info))
+    (tmp_path / "ground-truth.json").write_text(json.dumps({"ground_truth": truth}))
+    assert stylo("train", "attribute", tmp_path, "-o", tmp_path / ".m").record["trained_on"]["documents"] == 12
+    assert [each["author"] for each in stylo("attribute", "-m", tmp_path / ".m", tmp_path).records] == [None, "c1"]
+    piped = shell(f"stylo-read {tmp_path} | stylo-train attribute -o {tmp_path}/.m", status=1)
+    assert "--part known" in piped.stderr
+
+
+@pytest.mark.parametrize(
+    ("saved", "meant"),
+    [
+        ("the govern-\nment went with-\nout", "the government went without"),
+        ("a well-\nknown, half-\nsardonic Anglo-\nSaxon", "a well-\nknown, half-\nsardonic Anglo-\nSaxon"),
+        ("to-day and to-\nday, pre-\nand post-war", "to-day and to-\nday, pre-\nand post-war"),
+        ("a ﬁne sen\u00adtence, bro\u00ad\nken", "a fine sentence, broken"),
+        ("She gave to Project Gutenberg.", "She gave to Project Gutenberg."),
+        (
+            "Legal\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\nProduced by Y\n\nThe book.\n"
+            "End of Project Gutenberg's X\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\nLegal",
+            "The book.\n",
+        ),
+    ],
+)
+def test_cleaning(saved, meant):
+    assert cleaned(saved) == meant
+
+
+def test_the_summary_counts_and_finds_short_and_duplicate_texts():
+    extra = [{"id": "copy", "text": example("known/plain/ferry.txt").upper()}, {"id": "note", "text": "Two words."}]
+    summary = stylo("read", "--summary", "examples/known", "-", stdin=extra).record
+    assert (summary["authors"], summary["works"], summary["short"]) == (3, 20, [{"id": "note", "words": 2}])
+    assert summary["duplicates"] == [{"id": "copy", "duplicate_of": "examples/known/plain/ferry.txt"}]
+    assert b"per_author:" in stylo("read", "--summary", "--table", "examples/known").stdout
+
+
+@needs_corpora
+def test_real_files():
+    texts = {each["id"].rpartition("/")[2]: each["text"] for each in api.read(CORPORA / "raw")}
+    book = texts["gutenberg-with-licence.txt"]
+    assert "Gutenberg" not in book and book.startswith("A GARLAND FOR GIRLS") and len(book.split()) > 65_000
+    assert "ELTeC" not in texts["novel-tei.xml"] and len(texts["novel-tei.xml"].split()) > 24_000

@@ -1,0 +1,100 @@
+"""Pages, figures, tables and spreadsheets."""
+
+import base64
+import csv
+import io
+import os
+import re
+import shutil
+import subprocess
+
+import lxml.html
+import pytest
+from population import pairs
+from support import example, save, shell, stylo
+
+NASTY = "<script>document.title='owned'</script> $\\frac{$ =1+1"
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+
+
+@pytest.fixture(scope="module")
+def attribution(ngram_model):
+    text = [{"id": NASTY, "text": NASTY * 3 + example("disputed/1.txt")}]
+    result = stylo("attribute", "-m", ngram_model, "--explain", stdin=text).record
+    result["predicted"] = result["ranking"][0]["author"] = "$\\frac{$ <b>x"
+    return result
+
+
+def page(tmp_path, *flags, stdin=b""):
+    stylo("report", "-o", tmp_path / "r.html", *flags, stdin=stdin)
+    return lxml.html.fromstring((tmp_path / "r.html").read_text())
+
+
+def figures(root):
+    return [base64.b64decode(source.partition(",")[2]).decode() for source in root.xpath("//img/@src")]
+
+
+def test_a_page_opens_with_the_finding_and_users_text_stays_text(tmp_path, attribution):
+    root = page(tmp_path, stdin=[attribution])
+    assert root.findtext(".//h1") == NASTY and not root.xpath("//script | //b | //link | //*[@href]")
+    assert "$\\frac{$ <b>x is the likeliest author" in root.findtext(".//p")
+    assert root.xpath("//h2/text()")[:2] == ["How often the model is wrong", "Limits"]
+    assert root.xpath("//mark/text()") == [each["text"] for each in attribution["explanation"]["passages"]]
+    assert "$\\frac{$ &lt;b&gt;x" in figures(root)[0] and attribution["stylo"]["signature"] in root.text_content()
+
+
+@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
+def test_a_browser_runs_nothing_and_draws_the_page(tmp_path, attribution):
+    page(tmp_path, stdin=[attribution])
+    flags = ["--headless", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    flags += ["--disable-quic", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND"]
+    flags += ["--no-sandbox"] if os.geteuid() == 0 else []  # it will not start as root otherwise
+    command = [BROWSER, *flags, f"--user-data-dir={tmp_path}/profile", (tmp_path / "r.html").as_uri()]
+    shown = subprocess.run([*command, "--dump-dom"], capture_output=True, timeout=120, check=True).stdout.decode()
+    assert lxml.html.fromstring(shown).findtext(".//title") == NASTY
+    subprocess.run([*command, f"--print-to-pdf={tmp_path}/r.pdf"], capture_output=True, timeout=120, check=True)
+    assert "The likeliest candidates" in stylo("read", tmp_path / "r.pdf").record["text"]
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_the_main_figure_alone(tmp_path, attribution, suffix, start):
+    stylo("report", "-o", tmp_path / f"f.{suffix}", stdin=[attribution])
+    assert (tmp_path / f"f.{suffix}").read_bytes().startswith(start)
+
+
+def test_each_kind_of_result_gets_its_figures(tmp_path, ngram_model, verify_model):
+    rolling = stylo("attribute", "-m", ngram_model, "--by-chunk", "examples/long.txt").stdout
+    assert "Characters into the text" in figures(page(tmp_path, stdin=rolling))[0]
+    unmasked = stylo("unmask", "--explain", "examples/known/ornate", "examples/long.txt").stdout
+    assert all(
+        words in figures(page(tmp_path, stdin=unmasked))[0] for words in ("this pair", "one author", "two authors")
+    )
+    root = page(tmp_path, stdin=stylo("verify", "-m", verify_model, "--explain", stdin=pairs([100, 102])).stdout)
+    for figure, words in zip(
+        figures(root), ["Truth", "Stated probability", "Share answered", "likelihood ratio"], strict=False
+    ):
+        assert words in figure
+    assert len(figures(root)) == 7
+
+
+def test_a_large_batch_puts_what_needs_a_person_first(tmp_path):
+    answers = [{"id": f"fine {n}", "value": 0.9} for n in range(10_000)]
+    answers += [{"id": "unsure", "value": 0.5}, {"id": "odd", "value": 0.1}]
+    stylo("read", "-", "--rejects", tmp_path / "rejects.jsonl", stdin=b"{broken\n", status=3)
+    root = page(tmp_path, save(tmp_path / "night.jsonl", answers), tmp_path / "rejects.jsonl")
+    names = root.xpath("//table[@class='cases']//td[1]/text()")
+    assert names[:4] == ["stdin:1", "odd", "unsure", "fine 0"] and len(names) == 10_003
+    assert "3 need a person" in root.findtext(".//p") and (tmp_path / "r.html").stat().st_size < 2_000_000
+    assert "no results" in page(tmp_path).findtext(".//p")
+
+
+def test_no_cell_becomes_a_formula_and_no_name_an_escape_code(ngram_model):
+    texts = [{"id": name, "text": example("disputed/1.txt")} for name in ("=1+1", " @x", "-2", "a\x1b[2J\nb")]
+    sheet = stylo("attribute", "-m", ngram_model, "--csv", stdin=texts).stdout.decode("utf-8-sig")
+    rows = list(csv.DictReader(io.StringIO(sheet)))
+    assert [row["id"] for row in rows] == ["'=1+1", "' @x", "'-2", "a\x1b[2J\nb"] and float(
+        rows[0]["probability"]
+    ) > 0.5
+    table = stylo("attribute", "-m", ngram_model, "--table", stdin=texts).stdout.decode()
+    assert table.count("\n") == 5 and "\x1b" not in table
+    assert re.search(rb"undecided.*\n +one side", shell("stylo-unmask --table", [{"pair": ["", ""]}]).stdout)
