@@ -15,6 +15,7 @@ from typing import Any
 
 HERE = Path(__file__).resolve().parent
 CORPORA = Path(os.environ.get("STYLO_CORPORA", HERE.parents[1] / "shared/corpora")).resolve()
+SPACY = os.environ.get("STYLO_SPACY", "en_core_web_sm")
 ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"], "1")
 
 

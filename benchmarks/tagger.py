@@ -1,14 +1,10 @@
-"""The bundled tagger beside a spaCy pipeline: python benchmarks/tagger.py [NAME_OR_DIR of en_core_web_sm]"""
+"""The bundled tagger beside en_core_web_sm, which STYLO_SPACY names if it is not installed."""
 
 import gzip
 import shlex
-import sys
 from collections.abc import Iterator
 
-from harness import CORPORA, baseline, corpus, percent, scratch, shell, table, write_records
-
-SPACY = sys.argv[1] if len(sys.argv) > 1 else "en_core_web_sm"
-EXCERPTS = 420  # a little over two million tokens
+from harness import CORPORA, SPACY, percent, scratch, shell, table, write_records
 
 
 def accuracy() -> Iterator[list[object]]:
@@ -21,15 +17,6 @@ def accuracy() -> Iterator[list[object]]:
         yield [name, len(right), percent(sum(right) / len(right))]
 
 
-def speed() -> Iterator[list[object]]:
-    write_records("books.jsonl", corpus("gutenberg/train.jsonl.gz")[:EXCERPTS])
-    ours = shell("stylo-tag books.jsonl -o tagged.jsonl", one_core=True)
-    tokens = sum(len(record["tokens"]) for record in shell("cat tagged.jsonl").records)
-    theirs = baseline("spacy_tagger", SPACY, "books.jsonl")
-    yield [tokens, f"{theirs.seconds:.1f} s", f"{ours.seconds:.1f} s", f"{theirs.seconds / ours.seconds:.1f}×"]
-
-
 if __name__ == "__main__":
     with scratch():
         table("ud-ewt test, gold tokens", ["Tagger", "Tokens", "Right"], accuracy())
-        table("Whole commands on one core", ["Tokens", "spaCy", "stylo-tag", "Ratio"], speed())

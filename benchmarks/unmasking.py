@@ -1,11 +1,6 @@
-"""Generalized unmasking (Bevendorff et al. 2019), and PAN's metrics. Parts: accuracy, speed (default: both)."""
+"""Generalized unmasking (Bevendorff et al. 2019), and PAN's metrics."""
 
-import sys
-from collections.abc import Iterator
-from pathlib import Path
-from statistics import mean
-
-from harness import baseline, corpus, scratch, shell, table
+from harness import scratch, shell, table
 
 PAIRS = '"$CORPORA"/gutenberg-pairs/pairs.jsonl.gz'
 SWEPT = ["threshold", "answered", "precision", "recall", "f_05_u", "c@1"]
@@ -28,22 +23,6 @@ def accuracy() -> None:
     table("PAN's figures", ["Answers", *PAN], ([title, *(found[name] for name in PAN)] for title, found in scores))
 
 
-def speed() -> Iterator[list[object]]:
-    pairs = corpus("gutenberg-pairs/pairs.jsonl.gz")
-    loops = []
-    for record in pairs[:3]:
-        for name, side in zip(("a.txt", "b.txt"), record["pair"], strict=True):
-            Path(name).write_text(side["text"])
-        loops.append(baseline("sklearn_unmasking", "a.txt", "b.txt").record)
-    shell("stylo-unmask a.txt b.txt")  # the first run ever compiles the kernels
-    ours = shell(f"stylo-unmask {PAIRS}", one_core=True).seconds / len(pairs)
-    yield [f"{mean(loops):.1f} s", f"{ours * 1000:.0f} ms", f"{mean(loops) / ours:.0f}×"]
-
-
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["accuracy", "speed"]
     with scratch():
-        if "accuracy" in parts:
-            accuracy()
-        if "speed" in parts:
-            table("One pair on one core", ["scikit-learn, fits alone", "stylo-unmask, whole", "Ratio"], speed())
+        accuracy()

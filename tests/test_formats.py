@@ -112,6 +112,7 @@ def bomb(path):
     ("name", "content", "words"),
     [
         ("scan.pdf", lambda path: write_pdf(path, ""), "OCR"),
+        ("scan.docx", lambda path: docx.Document().save(path), "OCR"),
         ("cut.pdf", b"%PDF-1.4 and no more", "not a readable pdf"),
         ("cut.docx", b"PK\x03\x04", "not a readable docx"),
         ("bomb.docx", bomb, "expands to over 1 MB"),
@@ -158,6 +159,11 @@ def test_labels_from_names_metadata_and_other_peoples_fields(tmp_path):
     (tmp_path / "a.csv").write_text("n,Who,essay\n4,Ann," + "word " * 50_000)
     expected = [{"id": "4", "author": "Ann", "text": "word " * 50_000}]
     assert read("a.csv", *flags) == read(*flags, stdin=[{"n": 4, "who": "Ann", "Essay": "word " * 50_000}]) == expected
+
+
+def test_spacing_and_unicode_form_do_not_make_one_author_two():
+    texts = [{"author": name, "text": "Words."} for name in ("Zoë Lee", " Zoë  Lee ", "Zoë\u00a0Lee", "Zoe\u0308 Lee")]
+    assert {each["author"] for each in stylo("read", stdin=texts).records} == {"Zoë Lee"}
 
 
 def test_a_pan_attribution_folder_never_trains_on_its_questioned_texts(tmp_path):

@@ -90,6 +90,8 @@ def test_a_reference_makes_another_genre_answerable(verify_model, tmp_path):
     answers = stylo("verify", *flags, save(tmp_path / "r.jsonl", others), stdin=pairs(range(100, 130), genre=1))
     scores = stylo("score", stdin=answers.stdout).record
     assert scores["lr_auc"] > 0.8 and scores["answered"] > 0.1 and scores["false_same"] <= 0.1
+    stylo("report", "-o", tmp_path / "r.html", stdin=answers.stdout)
+    assert "adapted to unlabelled texts" in (tmp_path / "r.html").read_text()
     assert "needs 20" in stylo("verify", *flags, save(tmp_path / "few.jsonl", others[:5]), status=1).stderr
 
 

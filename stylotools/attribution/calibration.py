@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from stylotools.interpolation import between_rows
+
 Floats = NDArray[np.float64]
 
 
@@ -48,5 +50,5 @@ class Calibration:
 
     def typicality(self, scores: Floats, length: int) -> float:
         """The share of the candidates' own held-out texts that fitted worse than this one."""
-        quantiles = [self._at(length, list(level)) for level in zip(*self.fit_quantiles, strict=True)]
+        quantiles = between_rows(np.log(length), np.log(self.lengths), self.fit_quantiles)
         return float(np.interp(standardised(scores).max(), quantiles, np.linspace(0, 1, len(quantiles))))

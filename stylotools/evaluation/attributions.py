@@ -7,14 +7,14 @@ from statistics import fmean
 import numpy as np
 
 from stylotools.evaluation.figures import middle, ratio, resamples, rounded
-from stylotools.stream.records import Record, document_id, is_list_of, wrong_field
+from stylotools.stream.records import Record, document_id, is_list_of, plain_name, wrong_field
 
 RANKS = (1, 5, 10, 20, 50)
 
 
 def check_attribution(record: Record) -> Record:
-    if type(record["predicted"]) is int:
-        record = record | {"predicted": str(record["predicted"])}
+    if type(record["predicted"]) in (int, str):
+        record = record | {"predicted": plain_name(str(record["predicted"]))}
     if not isinstance(record["predicted"], str | None):
         raise wrong_field("predicted", "an author's name or null")
     ranking = record.get("ranking", [])

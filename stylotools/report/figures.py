@@ -104,8 +104,8 @@ def _curve(curve: list[float], bands: Record) -> Plot:
         rounds = range(1, len(curve) + 1)
         axes.plot(rounds, curve, "k", marker="o", markersize=3)
         for name, (low, high) in bands.items():
-            colour, hatch = (BLUE, "//") if name == "same" else (ORANGE, "\\\\")
-            axes.fill_between(rounds, low, high, facecolor=colour + "22", edgecolor=colour + "88", hatch=hatch, lw=0)
+            colour, dashes = (BLUE, "-") if name == "same" else (ORANGE, "--")
+            axes.fill_between(rounds, low, high, facecolor=colour + "22", edgecolor=colour, linestyle=dashes, lw=0.7)
         axes.set(xlabel="Round of removing the most telling words", ylabel="Ease of telling apart", ylim=(-0.02, 1.02))
         _legend(axes, ["this pair", *("one author" if name == "same" else "two authors" for name in bands)])
 
@@ -119,16 +119,16 @@ def _ratio(answer: Record) -> Plot:
         for name, colour, dashes in (("same", BLUE, "-"), ("different", ORANGE, "--")):
             if quantiles := held_out(answer).get(name):
                 axes.plot(quantiles, SHOWN_RATES, dashes, color=colour, marker="o", markersize=3)
-                labels.append("one author: this low or lower" if name == "same" else "two authors: this high or higher")
+                labels.append("one author, as low" if name == "same" else "two authors, as high")
         axes.axvline(answer["log10_lr"], color="k", lw=2)
         if band := answer.get("band"):
             axes.axvspan(*band, color="#00000012", lw=0)
-        axes.set(xlabel="← two authors      log₁₀ likelihood ratio      one author →", ylabel="Share of held-out pairs")
+        axes.set(xlabel="log₁₀ likelihood ratio (higher favours one author)", ylabel="Share of held-out pairs")
         axes.set_ylim(0, 1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         _legend(axes, [*labels, "this pair"])
 
-    return Plot("This pair's ratio against held-out pairs of like length. The grey band is undecided.", draw)
+    return Plot("How often held-out pairs of like length scored as low or as high. Grey is undecided.", draw)
 
 
 def of_case(case: Case) -> list[Plot]:

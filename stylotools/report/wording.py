@@ -21,6 +21,12 @@ def _sentence(text: object) -> str:
     return f"{str(text)[:1].upper()}{str(text)[1:]}."
 
 
+def _chance(result: Record) -> str:
+    """Rounding must not make a probability look like certainty."""
+    probability = result["ranking"][0]["probability"]
+    return "over 99%" if probability > 0.99 else f"{probability:.0%}"
+
+
 def outcome(case: Case) -> str:
     """A word or a name, for a table."""
     if case.kind == "reject":
@@ -40,7 +46,7 @@ def note(case: Case) -> str:
         return str(result["reason"])
     if result.get("ranking"):
         claim = f"; claimed by {result['claimed_author']}" if case.urgency == FLAGGED else ""
-        return f"probability {result['ranking'][0]['probability']:.0%}{claim}"
+        return f"probability {_chance(result)}{claim}"
     figure = (
         f"log₁₀ LR {result['log10_lr']:+.2f}" if result.get("log10_lr") is not None else f"value {result.get('value')}"
     )
@@ -58,7 +64,7 @@ def finding(case: Case) -> str:
     if case.kind == "attribute":
         if result["predicted"] is None:
             return f"No author is named. {_sentence(result.get('reason', 'the model declined'))}"
-        odds = f", with a probability of {result['ranking'][0]['probability']:.0%}" if result["ranking"] else ""
+        odds = f", with a probability of {_chance(result)}" if result["ranking"] else ""
         return f"Of the candidates, {result['predicted']} is the likeliest author{odds}."
     return _verdict(result)
 
@@ -85,10 +91,10 @@ def headline(batch: Batch) -> str:
     if len(batch.cases) == 1:
         return finding(batch.cases[0])
     tally = Counter(outcome(case) if case.kind != "rolling" else outcome(case).split(", ")[0] for case in batch.cases)
-    listed = ", ".join(f"{name} {count:,}" for name, count in tally.most_common(6))
+    listed = ", ".join(f"{name} ({count:,})" for name, count in tally.most_common(6))
     waiting = sum(case.urgency in (REJECTED, FLAGGED, OPEN) for case in batch.cases)
-    people = f"{waiting:,} {'needs' if waiting == 1 else 'need'} a person's attention" if waiting else "None is flagged"
-    return f"{len(batch.cases):,} cases: {listed}{', and others' if len(tally) > 6 else ''}. {people}."
+    people = f"{waiting:,} {'needs' if waiting == 1 else 'need'} a person's attention" if waiting else "none is flagged"
+    return f"Of {len(batch.cases):,} cases, {people}. The results: {listed}{', and others' if len(tally) > 6 else ''}."
 
 
 def _settings(result: Record) -> dict[str, str]:
@@ -116,6 +122,8 @@ def error_rates(batch: Batch) -> list[str]:
             f"and {different:g} in 100 texts by the true author “different”. Where nearly every claim is true, most "
             "“different” verdicts can therefore be false alarms."
         )
+        if record.get("adapted"):
+            said.append("The model was adapted to unlabelled texts, so its errors may be two or three times as many.")
     elif record.get("accuracy") is not None:
         cases = f"{record['n']:,} held-out passages" if "n" in record else "pairs when it had to decide"
         said.append(f"In its validation, the model was wrong on {1 - record['accuracy']:.0%} of {cases}.")

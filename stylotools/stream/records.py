@@ -1,5 +1,6 @@
 """The record format: what each field must hold, and the helpers every stage shares."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -27,6 +28,11 @@ def is_list_of(value: object, *types: type) -> bool:
     return isinstance(value, list) and set(map(type, value)) <= set(types)
 
 
+def plain_name(author: str) -> str:
+    """A stray space, or the decomposed accents of macOS, must not make one author two."""
+    return " ".join(unicodedata.normalize("NFC", author).split())
+
+
 def check_labels(record: Record) -> Record:
     """Check the small fields that any kind of record may have. Whole numbers as names become strings."""
     for name in _NAMES:
@@ -35,6 +41,8 @@ def check_labels(record: Record) -> Record:
             record = {**record, name: str(value)}
         elif value is not None and not (isinstance(value, str) and value.strip()):
             raise wrong_field(name, "a string that is not blank")
+        elif value and name.endswith("author") and (plain := plain_name(value)) != value:
+            record = {**record, name: plain}
     if not isinstance(record.get("same"), bool | None):
         raise wrong_field("same", "true or false")
     if "chunk" in record and not _is_chunk(record["chunk"]):

@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import sys
-import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -104,8 +103,7 @@ class Reader:
             yield Item(files.printable(folder), None, {}, RecordError("the folder holds no files"))
 
     def _label(self, name: str) -> Record:
-        # macOS stores names decomposed; the author must be the same wherever the folder was made.
-        return {self.folder_field: unicodedata.normalize("NFC", files.printable(name))}
+        return {self.folder_field: files.printable(name)}
 
     def _label_in_name(self, path: str) -> Record:
         author, underscore, _ = Path(path).name.partition("_")

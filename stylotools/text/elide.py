@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 
 from stylotools.errors import MisuseError, RecordError, StyloError
@@ -15,7 +15,7 @@ from stylotools.text.normalise import is_word, normalise
 # Frequency lists hold "don't" whole, so the pieces that the tokeniser makes of it are not ranked.
 _CLITICS = frozenset(["n't", "'s", "'re", "'ve", "'ll", "'d", "'m"])
 _BEFORE_NOT = frozenset(["ca", "wo", "sha", "ai"])
-_NOT = ("n't", "N'T")
+_NOT = frozenset(["n't", "N'T"])
 _COLUMNS = re.compile(r"[\s,;]+")
 
 
@@ -84,9 +84,11 @@ class Elider:
 
     def __call__(self, tokens: list[str], tags: Sequence[str] = ()) -> list[str]:
         shown = self._shown.each(tokens)
-        for index in (index for index, word in enumerate(shown) if word in _NOT):
+        for index in compress(range(len(shown)), map(_NOT.__contains__, shown)):
             if index and tokens[index - 1].lower() in _BEFORE_NOT:
                 shown[index - 1] = tokens[index - 1]
+        if self.keep is None:  # nothing is hidden
+            return shown
         if self.mask == "tag":
             return [word or tag for word, tag in zip(shown, self._bracketed.each(tags), strict=True)]
         return [word or self._distort(token) for word, token in zip(shown, tokens, strict=True)]

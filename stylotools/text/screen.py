@@ -3,22 +3,36 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
+import numpy as np
+
 from stylotools.stream.records import Record
+from stylotools.text.memo import Memo
 from stylotools.text.normalise import is_word
 
 _COMMON_WORDS = 60
 _SAMPLE = 20_000
 # Prose in a model's language seldom has under half the usual share of its common words; a sister language has less.
 _LEAST_OF_USUAL = 0.45
+_NO_WORD, _OTHER, _COMMON = range(3)
+
+
+def _sampled(tokens: list[str]) -> list[str]:
+    """A long text is sampled evenly, which is enough to tell its language."""
+    return tokens[:: len(tokens) // _SAMPLE + 1]
+
+
+def _has_letters(token: str) -> bool:
+    return token.isalpha() or any(map(str.isalpha, token))
 
 
 def word_counts(tokens: list[str]) -> Counter[str]:
-    """Lower-cased words. A long text is sampled evenly, which is enough to tell its language."""
+    """Lower-cased words."""
     counts: Counter[str] = Counter()
-    for token, count in Counter(tokens[:: len(tokens) // _SAMPLE + 1]).items():
-        if token.isalpha() or any(map(str.isalpha, token)):
+    for token, count in Counter(_sampled(tokens)).items():
+        if _has_letters(token):
             counts[token.lower()] += count
     return counts
 
@@ -48,12 +62,18 @@ class Screen:
     def of(cls, valid_for: Record) -> "Screen":
         return cls(valid_for["shortest"], valid_for["common_words"], valid_for["usual_share"])
 
+    @cached_property
+    def _kinds(self) -> Memo[str, int]:
+        common = frozenset(self.common_words)
+        return Memo(lambda token: _COMMON if token.lower() in common else _OTHER if _has_letters(token) else _NO_WORD)
+
     def objection(self, tokens: list[str], subject: str = "the text") -> str | None:
         if not any(map(is_word, tokens)):
             return f"{subject} has no words; check that the right file was given"
         if len(tokens) < self.shortest:
             return f"{subject} is too short, at {len(tokens)} tokens; give at least {self.shortest}"
-        if (share := _share(word_counts(tokens), self.common_words)) < _LEAST_OF_USUAL * self.usual_share:
+        uses = np.bincount(self._kinds.array(_sampled(tokens)), minlength=3)
+        if (share := uses[_COMMON] / max(1, uses[_COMMON] + uses[_OTHER])) < _LEAST_OF_USUAL * self.usual_share:
             return (
                 f"{subject} seems to be in another language, or not prose: the model's commonest words make up "
                 f"{share:.0%} of it, not the usual {self.usual_share:.0%}; train a model on text of its kind"

@@ -24,7 +24,7 @@ from stylotools.verification.ratios import Floats
 from stylotools.verification.space import Space
 
 _FEWEST_OF_EACH = 10
-_SLOW_TRIALS = 1500
+_SLOW_TRIALS_A_GROUP = 1500
 # A piece of evidence joins the default only if it lowers Cllr by this share.
 _WORTHWHILE = 0.02
 _FEW_AUTHORS = 300
@@ -60,7 +60,8 @@ def train_verifier(
     profilers = {"style": choose_profiler(documents)} | {name: space.profiler for name, space in borrowed.items()}
     held_out = HeldOut(documents, trials, profilers, borrowed, prepare.tagger.tokeniser.lang, draw, progress)
     cases = Cases.of(trials, held_out.evidence)
-    chosen = np.concatenate([np.flatnonzero(cases.same == answer)[:_SLOW_TRIALS] for answer in (True, False)])
+    most = _SLOW_TRIALS_A_GROUP * len(np.unique(cases.groups))
+    chosen = np.concatenate([np.flatnonzero(cases.same == answer)[:most] for answer in (True, False)])
     few = cases.only(chosen)
     few.evidence.update(_intrinsic_evidence(trials, chosen.tolist(), settings, progress))
     progress.status("calibrating")

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stylotools.interpolation import between_rows
+
 Floats = NDArray[np.float64]
 
 # The error rates at which thresholds are stored.
@@ -60,10 +62,7 @@ class Fusion:
     def quantiles(self, tokens: ArrayLike) -> tuple[Floats, Floats]:
         """`same_above` and `different_below` for texts of these lengths."""
         length = length_terms(tokens)[0, 0]
-        above, below = (
-            np.array([np.interp(length, self.lengths, level) for level in zip(*table, strict=True)])
-            for table in (self.same_above, self.different_below)
-        )
+        above, below = (between_rows(length, self.lengths, table) for table in (self.same_above, self.different_below))
         return above, below
 
     def band(self, tokens: ArrayLike, false_same: float, false_different: float) -> tuple[float, float]:

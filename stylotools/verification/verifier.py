@@ -58,6 +58,7 @@ class Verifier:
         self._policy, self._explain = policy, explain
         self._analyse = Analyser(model, spacy)
         self._fusion = Fusion(**model["methods"][policy.method])
+        self._adapted = {"adapted": True} if "reference" in model.manifest else {}
         self.signature = signature(model.hash, asdict(policy))
 
     def __call__(self, record: Record) -> Record:
@@ -124,7 +125,7 @@ class Verifier:
         above, below = (
             np.interp(SHOWN_RATES, RATES, each).round(2).tolist() for each in self._fusion.quantiles(tokens)
         )
-        return {"different": above, "same": below}
+        return {"different": above, "same": below, **self._adapted}
 
     def _verdict(self, figures: list[float], tokens: tuple[int, int], candidates: int) -> Record:
         policy = self._policy

@@ -17,7 +17,7 @@ from stylotools.cli.train.destination import Destination, destination_options
 @click.option(
     "--match",
     metavar="FIELD",
-    help="Pair different authors only where this field, such as genre, agrees, and keep to the error rates within each.",
+    help="Pair different authors only within a value of this field, such as genre, and keep the error rates in each.",
 )
 @click.option("--from-scratch", is_flag=True, help="Do not build on the bundled model, even where that would help.")
 @eliding_options("all")

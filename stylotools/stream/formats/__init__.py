@@ -64,6 +64,8 @@ def read(name: str, source: Source) -> str | list[Row]:
     )
     try:
         found = reader(source)
+        if found == "" and _MODULES[name] != "plain":
+            raise RecordError("the document has no text", "if it holds pictures of pages, run OCR on them first")
         return found if isinstance(found, str) else list(found)
     except (RecordError, MemoryError, ImportError):
         raise

@@ -1,0 +1,90 @@
+"""Whole commands beside their baselines. Parts: unmask, text, jobs, start (default: all).
+
+The baselines' start-up is left out, and ours is counted. STYLO_SPACY names en_core_web_sm, if it is not installed.
+"""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import mean, median
+
+from harness import SPACY, Run, baseline, scratch, shell, table
+
+PAIRS = '"$CORPORA"/gutenberg-pairs/pairs.jsonl.gz'
+BASELINE_TEXTS = 60
+Rows = Iterator[list[object]]
+
+
+def prepare() -> None:
+    shell(f'stylo-read {PAIRS} > pairs.jsonl; stylo-read "$CORPORA"/gutenberg/*.gz > books.jsonl')
+    shell("stylo-pair books.jsonl --count 1200 > many.jsonl")
+    take_pair(1)
+    shell("stylo-unmask a.txt b.txt")  # the first run ever compiles the kernels
+
+
+def take_pair(line: int) -> None:
+    for side, name in enumerate("ab"):
+        shell(f"sed -n {line}p pairs.jsonl | jq -r '.pair[{side}].text' > {name}.txt")
+
+
+def row(name: str, theirs: str, ours: str, ratio: float, run: Run) -> list[object]:
+    return [name, theirs, ours, f"{ratio:.{1 if ratio > 5 else 2}f}×", f"{run.peak_mb:.0f} MB"]
+
+
+def unmask() -> Rows:
+    loops = []
+    for line in (1, 2, 3):
+        take_pair(line)
+        loops.append(baseline("sklearn_unmasking", "a.txt", "b.txt").record)
+    run = shell("stylo-unmask many.jsonl >/dev/null", one_core=True)
+    each = run.seconds / shell("wc -l < many.jsonl").record
+    yield row("`stylo-unmask`, a pair", f"{mean(loops):.1f} s", f"{each * 1000:.1f} ms", mean(loops) / each, run)
+
+
+def text() -> Rows:
+    tokens = sum(shell("stylo-tag -j2 books.jsonl | jq '.tokens | length'").records)
+    shell(f"head -n {BASELINE_TEXTS} books.jsonl > few.jsonl")
+    tagger, cnn = (baseline(name, SPACY, "few.jsonl").record for name in ("spacy_tagger", "plain_cnn"))
+    for name, flags in (("paper", "--arch paper --epochs 1"), ("default", "")):
+        shell(f'stylo-train attribute -qj2 {flags} "$CORPORA"/pan12/train.jsonl.gz -o {name}')
+    for name, command, theirs in (
+        ("`stylo-tag`", "stylo-tag", tagger),
+        ("Text to attribution, paper's CNN", "stylo-attribute -m paper", cnn),
+        ("Text to attribution, default", "stylo-attribute -m default", cnn),
+    ):
+        run = shell(f"{command} books.jsonl >/dev/null", one_core=True)
+        rates = theirs["tokens"] / theirs["seconds"], tokens / run.seconds
+        yield row(f"{name}, tokens a second", f"{rates[0]:,.0f}", f"{rates[1]:,.0f}", rates[1] / rates[0], run)
+
+
+def jobs() -> Rows:
+    for command, inputs in (("tag", "books.jsonl " * 3), ("unmask", "many.jsonl"), ("verify", "many.jsonl " * 2)):
+        one, two = (shell(f"stylo-{command} -j {count} {inputs} >/dev/null") for count in (1, 2))
+        name = f"`stylo-{command} -j 2`, against `-j 1`"
+        yield row(name, f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", one.seconds / two.seconds, two)
+
+
+def start() -> Rows:
+    def usual(command: str) -> Run:
+        runs = [shell(command) for _ in range(9)]
+        return next(run for run in runs if run.seconds == median(each.seconds for each in runs))
+
+    python = shlex.quote(sys.executable)
+    helps = (usual(f"{path.name} --help") for path in Path(sys.executable).parent.glob("stylo-*"))
+    for name, run, module in (
+        ("Slowest `--help`", max(helps, key=lambda each: each.seconds), "click"),
+        ("`stylo-unmask a.txt b.txt`", usual("stylo-unmask a.txt b.txt"), "sklearn.svm"),
+    ):
+        theirs = usual(f"{python} -c 'import {module}'").seconds
+        yield row(
+            f"{name}, against `import {module}`", f"{theirs:.3f} s", f"{run.seconds:.3f} s", theirs / run.seconds, run
+        )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (unmask, text, jobs, start)}
+    with scratch():
+        prepare()
+        rows = (found for name in sys.argv[1:] or parts for found in parts[name]())
+        table("Speed", ["What", "Baseline", "Ours", "Speed-up", "Peak memory"], rows)
