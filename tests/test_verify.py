@@ -95,6 +95,14 @@ def test_a_reference_makes_another_genre_answerable(verify_model, tmp_path):
     assert "needs 20" in stylo("verify", *flags, save(tmp_path / "few.jsonl", others[:5]), status=1).stderr
 
 
+def test_with_a_reference_a_shared_subject_is_not_taken_for_a_shared_author(verify_model):
+    reference = [{"text": written_by(200 + number, 0, genre=1 + number % 6)} for number in range(90)]
+    verifier = api.Verifier(verify_model, reference=reference)
+    answers = [verifier(each) for each in pairs(range(100, 130), genre=1) if not each["same"]]
+    assert sum(each["verdict"] == "same" for each in answers) <= 2
+    assert abs(np.mean([each["evidence"]["style"]["cosine"] for each in answers])) < 0.25
+
+
 def test_each_method_works_alone(verify_model):
     for method, figure in (("compression", "cbc"), ("unmask", "curve"), ("style", "cosine")):
         answer = api.Verifier(verify_model, method=method)(UNSEEN[0])

@@ -1,7 +1,6 @@
 """spaCy's tokenizer over normalised text, with offsets into the original."""
 
 import re
-import sys
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, chain
@@ -29,6 +28,8 @@ _ALIGNMENT_REACH = 200
 _MARKS = r"""[.,;:!?"'()\[\]_*“”‘’—–-]{0,6}"""
 _FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})")
 _STAND_IN = "xqxq"
+# One string for each word speeds up every later look-up. Python 3.12 would never free what sys.intern holds.
+_shared = Memo[str, str](str, _MOST_RUNS)
 
 # A run's tokens, and where each starts in it.
 _Split = tuple[list[str], list[int]]
@@ -84,12 +85,12 @@ class Tokeniser:
         if not found or (word := found[2]) in english_rules().special_words or word.endswith("www"):
             return self._split_in_full(run)
         if word == run:
-            return [sys.intern(word)], [0]
+            return [_shared[word]], [0]
         stand_in = _STAND_IN.capitalize() if word[0].isupper() else _STAND_IN
         tokens, starts = self._frames[found[1] + stand_in + found[3]]
         first, longer = found.start(2), len(word) - len(stand_in)
         return (
-            [sys.intern(token.replace(stand_in, word)) for token in tokens],
+            [_shared[token.replace(stand_in, word)] for token in tokens],
             [start + longer if start > first else start for start in starts],
         )
 
@@ -98,7 +99,7 @@ class Tokeniser:
         for piece, origins in pieces(run):
             for at in range(0, len(piece), _LONGEST_RUN):
                 for token, start in self._cut(piece[at : at + _LONGEST_RUN]):
-                    tokens.append(sys.intern(token))
+                    tokens.append(_shared[token])
                     starts.append(origins[at + start])
         return tokens, starts
 

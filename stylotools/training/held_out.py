@@ -50,8 +50,11 @@ class HeldOut:
     def spaces(self, without_folds: tuple[int, ...] = ()) -> dict[str, Space]:
         absent = np.array([author for author in self._authors_words if author % FOLDS in without_folds], int)
         rest = {name: population.without(absent) for name, population in self._populations.items()}
+        unlabelled = not self._trials.same.any()
         return {
-            name: population.recentred(self._borrowed[name]) if name in self._borrowed else population.space()
+            name: population.recentred(self._borrowed[name], unlabelled)
+            if name in self._borrowed
+            else population.space()
             for name, population in rest.items()
         }
 

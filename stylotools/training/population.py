@@ -16,6 +16,7 @@ _LONGEST_PASSAGE = 4500
 _MOST_PASSAGES = 2600
 _MOST_COHORT = 400
 _MOST_NUISANCE = 120
+_MOST_SUBJECTS = 25
 _SCALE_POWER = 0.4
 
 
@@ -108,11 +109,21 @@ class Population:
         telling = (np.bincount(which)[which] > 1) & (np.bincount(work_of_row) > 1)
         return (by_work - by_author[which])[telling], by_author, which[work_of_row]
 
-    def recentred(self, space: Space) -> Space:
+    def recentred(self, space: Space, damp_subjects: bool) -> Space:
         """Another population's knowledge of what varies within an author, around this one's mean and authors."""
         space = replace(space, means=self._means())
         standard = space.standardised(self.rates[self.is_whole], self.terms[self.is_whole])
-        return _with_cohort(space, self._centres(standard)[1])
+        return _with_cohort(_without_subjects(space, standard) if damp_subjects else space, self._centres(standard)[1])
+
+
+def _without_subjects(space: Space, standard: Vector) -> Space:
+    """What many texts by different writers share is their subject, and two strangers may share it too."""
+    _, strengths, directions = linalg.svd(space.whitened(standard), full_matrices=False)
+    count = min(_MOST_SUBJECTS, len(strengths) // 4)
+    damping = 1 - (np.median(strengths) / strengths[:count]) ** 2
+    return replace(
+        space, nuisance=np.vstack([space.nuisance, directions[:count]]), damping=np.append(space.damping, damping)
+    )
 
 
 def _with_cohort(space: Space, by_author: Vector) -> Space:
