@@ -25,6 +25,7 @@ $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(VENV)/bin/pip install --quiet torch==2.13.0
 	$(VENV)/bin/pip install --quiet --editable ".[train,cluster,dev]"
+	$(VENV)/bin/python -m compileall -q stylotools
 	touch $@
 
 clean:

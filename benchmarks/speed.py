@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from statistics import mean, median
 
-from harness import SPACY, Run, baseline, scratch, shell, table
+from harness import HERE, SPACY, Run, baseline, scratch, shell, table
 
 PAIRS = '"$CORPORA"/gutenberg-pairs/pairs.jsonl.gz'
 BASELINE_TEXTS = 60
@@ -18,7 +18,8 @@ Rows = Iterator[list[object]]
 
 def prepare() -> None:
     shell(f'stylo-read {PAIRS} > pairs.jsonl; stylo-read "$CORPORA"/gutenberg/*.gz > books.jsonl')
-    shell("stylo-pair books.jsonl --count 1200 > many.jsonl")
+    shell("jq -c '{pair: [.text, input.text]}' books.jsonl > many.jsonl")
+    shell(f"python -m compileall -q {HERE.parent}/stylotools")  # as installing does
     take_pair(1)
     shell("stylo-unmask a.txt b.txt")  # the first run ever compiles the kernels
 
@@ -59,7 +60,7 @@ def text() -> Rows:
 
 
 def jobs() -> Rows:
-    for command, inputs in (("tag", "books.jsonl " * 3), ("unmask", "many.jsonl"), ("verify", "many.jsonl " * 2)):
+    for command, inputs in (("tag", "books.jsonl"), ("unmask", "many.jsonl"), ("verify", "many.jsonl")):
         one, two = (shell(f"stylo-{command} -j {count} {inputs} >/dev/null") for count in (1, 2))
         name = f"`stylo-{command} -j 2`, against `-j 1`"
         yield row(name, f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", one.seconds / two.seconds, two)

@@ -3,10 +3,10 @@
 import codecs
 import functools
 import math
+import os.path
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -199,7 +199,7 @@ class Outputs:
     def __post_init__(self) -> None:
         if self.cluster:
             refuse_with("--cluster", "line_buffered")
-        if self.output and self.rejects and Path(self.output).resolve() == Path(self.rejects).resolve():
+        if self.output and self.rejects and os.path.realpath(self.output) == os.path.realpath(self.rejects):
             raise MisuseError("-o and --rejects name the same file")
 
     def advise(self, message: str) -> None:

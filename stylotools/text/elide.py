@@ -84,13 +84,14 @@ class Elider:
 
     def __call__(self, tokens: list[str], tags: Sequence[str] = ()) -> list[str]:
         shown = self._shown.each(tokens)
-        for index in compress(range(len(shown)), map(_NOT.__contains__, shown)):
+        for index in () if _NOT.isdisjoint(shown) else compress(range(len(shown)), map(_NOT.__contains__, shown)):
             if index and tokens[index - 1].lower() in _BEFORE_NOT:
                 shown[index - 1] = tokens[index - 1]
         if self.keep is None:  # nothing is hidden
             return shown
         if self.mask == "tag":
-            return [word or tag for word, tag in zip(shown, self._bracketed.each(tags), strict=True)]
+            bracketed = self._bracketed
+            return [word or bracketed[tag] for word, tag in zip(shown, tags, strict=True)]
         return [word or self._distort(token) for word, token in zip(shown, tokens, strict=True)]
 
     def _distort(self, token: str) -> str:

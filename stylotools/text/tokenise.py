@@ -1,7 +1,6 @@
 """spaCy's tokenizer over normalised text, with offsets into the original."""
 
 import re
-from collections.abc import Iterable
 from functools import cached_property
 from itertools import accumulate, chain
 from operator import itemgetter
@@ -43,6 +42,7 @@ class Tokeniser:
         self._pipeline = pipeline
         self._is_english = lang == "en" and pipeline is None
         self._runs, self._frames = Numbering(_MOST_RUNS), Memo(self._split_in_full, 10_000)
+        self._pieces = Memo(self._cut, 20_000)
         # Run number n has the tokens from edges[n] up to edges[n + 1], each with its start in the run.
         self._edges, self._tokens, self._starts = np.zeros(1, np.intp), np.empty(0, object), np.empty(0, np.int32)
 
@@ -98,18 +98,18 @@ class Tokeniser:
         tokens, starts = [], []
         for piece, origins in pieces(run):
             for at in range(0, len(piece), _LONGEST_RUN):
-                for token, start in self._cut(piece[at : at + _LONGEST_RUN]):
-                    tokens.append(_shared[token])
+                for token, start in self._pieces[piece[at : at + _LONGEST_RUN]]:
+                    tokens.append(token)
                     starts.append(origins[at + start])
         return tokens, starts
 
-    def _cut(self, piece: str) -> Iterable[tuple[str, int]]:
+    def _cut(self, piece: str) -> list[tuple[str, int]]:
         if self._is_english:
-            tokens = english_rules()(piece)
-            return zip(tokens, accumulate(map(len, tokens), initial=0), strict=False)
+            tokens = _shared.each(english_rules()(piece))
+            return list(zip(tokens, accumulate(map(len, tokens), initial=0), strict=False))
         if not self._pipeline and len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
             del self._nlp  # spaCy never forgets a word, so start afresh
-        return [(token.text, token.idx) for token in self._nlp.tokenizer(piece)]
+        return [(_shared[token.text], token.idx) for token in self._nlp.tokenizer(piece)]
 
 
 def _run_starts(text: str) -> NDArray[np.intp]:

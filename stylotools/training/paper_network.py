@@ -20,6 +20,8 @@ from stylotools.training.graphs import GraphBuilder
 
 FILTERS = 100
 DROPOUT = 0.5
+# The runtime pools with vector instructions only if the channels are a multiple of 16.
+_PADDED_FILTERS = 112
 
 
 @kernel
@@ -108,15 +110,21 @@ class PaperNetwork(nn.Module):
         for word_filters, tag_filters in zip(self.word_filters, self.tag_filters, strict=True):
             width, terms = len(word_filters), []
             for place in range(width):
-                word_table = graph.op("MatMul", embeddings, graph.constant(word_filters[place].numpy().T))
-                tag_table = graph.constant(_tag_table(tag_filters)[:, place].numpy())
+                word_table = graph.op("MatMul", embeddings, graph.constant(_widened(word_filters[place].T)))
+                tag_table = graph.constant(_widened(_tag_table(tag_filters)[:, place]))
                 for table, rows in ((word_table, words), (tag_table, tags)):
                     terms.append(graph.op("Gather", table, graph.rows(rows, place, width - 1 - place)))
-            peaks.append(graph.op("ReduceMax", graph.op("Sum", *terms), graph.integers(0)))
+            image = graph.op("Reshape", graph.op("Sum", *terms), graph.integers(1, 1, -1, _PADDED_FILTERS))
+            highest = graph.op("GlobalMaxPool", graph.op("Transpose", image, perm=[0, 3, 1, 2]))
+            peaks.append(graph.op("Gather", graph.op("Flatten", highest), graph.integers(*range(FILTERS)), axis=1))
         pooled = graph.op("Add", graph.op("Concat", *peaks, axis=1), graph.constant(self.bias.numpy()))
         weights, bias = graph.constant(self.output.weight.numpy().T), graph.constant(self.output.bias.numpy())
         scores = graph.op("Gemm", graph.op("Relu", pooled), weights, bias)
         return graph.finish(graph.op("Softmax", scores), np.float32, [1, self.output.out_features])
+
+
+def _widened(table: Tensor) -> NDArray[np.float32]:
+    return nn.functional.pad(table, (0, _PADDED_FILTERS - FILTERS)).numpy()
 
 
 def _tag_table(tag_filters: Tensor) -> Tensor:
