@@ -1,5 +1,5 @@
 #!/bin/bash
-# Trains, attributes, unmasks and scores the model-written texts in this folder.
+# Trains, attributes, unmasks, scores and reports on the model-written texts in this folder.
 set -eo pipefail
 cd "$(dirname "$0")/.."
 mkdir -p build/demo
@@ -10,17 +10,23 @@ show() { printf '$ %s\n' "$1"; eval "$1"; }
 say "Learn three voices. Folders name the authors."
 show "stylo-train attribute --size 250 examples/known -o build/demo/model"
 
-say "Who wrote this one?"
-show "stylo-attribute -m build/demo/model examples/disputed/1.txt"
+say "Who wrote these?"
+show "stylo-attribute -m build/demo/model --table examples/disputed"
 
-say "All six, one stage at a time, scored against the truth."
+say "The same, one stage at a time, scored against the truth."
 show "stylo-read examples/disputed | stylo-tag -m build/demo/model | stylo-elide -m build/demo/model |
     stylo-chunk -m build/demo/model | stylo-attribute -m build/demo/model --by-document |
     stylo-score --truth examples/truth.jsonl --table"
 
-say "What a model sees once topic is hidden."
+say "What is left of a text once its topic is hidden."
 show "stylo-elide --keep 100 --plain examples/disputed/1.txt | cut -c 1-300"
 
 say "Did one person write both? The long story is in the ornate voice."
-show "stylo-unmask examples/known/ornate examples/long.txt"
-show "stylo-unmask examples/known/chatty examples/long.txt"
+show "stylo-unmask --table examples/known/ornate examples/long.txt"
+show "stylo-unmask --table examples/known/chatty examples/long.txt"
+
+say "The bundled verifier knows old novels. Of anything else, it says that it does not know."
+show "stylo-verify --table examples/known/chatty examples/disputed/1.txt"
+
+say "Why? Open build/demo/report.html in a browser."
+show "stylo-attribute -m build/demo/model --explain examples/disputed/1.txt | stylo-report -o build/demo/report.html"

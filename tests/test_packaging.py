@@ -49,5 +49,5 @@ def test_completion_offers_flags():
 
 def test_the_demo_runs_and_shows_its_pipelines():
     lines = shell("bash examples/demo.sh").stdout.decode().splitlines()
-    assert "$ stylo-unmask examples/known/chatty examples/long.txt" in lines
+    assert "$ stylo-unmask --table examples/known/chatty examples/long.txt" in lines
     assert any(line.split()[:1] == ["accuracy"] and line.endswith("1.000") for line in lines)

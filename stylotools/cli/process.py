@@ -52,17 +52,25 @@ def _say(name: str, message: str) -> None:
     print(f"{name}: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
 
 
-class _NoTorch:
+class _Hidden:
     """An import hook, because SciPy trips over the usual None in sys.modules."""
 
+    def __init__(self, module: str) -> None:
+        self._module = module
+
     def find_spec(self, name: str, *_: object) -> None:
-        if name == "torch":
-            raise ModuleNotFoundError("torch is not used in this run", name=name)
+        if name == self._module:
+            raise ModuleNotFoundError(f"{name} is not used in this run", name=name)
+
+
+def hide(module: str) -> None:
+    """Keep a library from loading a slow, optional import."""
+    sys.meta_path.insert(0, _Hidden(module))
 
 
 def without_torch() -> None:
     """spaCy imports torch if it can, which costs seconds and is of no use in scoring."""
-    sys.meta_path.insert(0, _NoTorch())
+    hide("torch")
 
 
 def run(program: click.Command, trains: bool = False) -> NoReturn:

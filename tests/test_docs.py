@@ -1,0 +1,51 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shutil
+import sys
+
+import pytest
+from population import documents
+from support import CORPORA, EXAMPLES, ROOT, shell
+
+from stylotools import api
+
+PAGES = {path: path.read_text() for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+BLOCK = re.compile(r"(?ms)^```(sh|python)\n(.*?)^```")
+
+
+def lay_out(folder):
+    (folder / "examples").symlink_to(EXAMPLES)
+    (folder / "federalist").symlink_to(CORPORA / "federalist")
+    for number, each in enumerate(documents(range(10), works=3)):
+        path = folder / ("inbox" if number == 0 else "archive") / each["author"] / f"{each['id']}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(each["text"])
+
+
+@pytest.mark.parametrize("page", [path for path in PAGES if BLOCK.search(PAGES[path])], ids=lambda path: path.name)
+def test_examples_run(page, tmp_path):
+    blocks = BLOCK.findall(PAGES[page])
+    code = "".join(block for _, block in blocks)
+    if missing := [tool for tool in ("jq", "parallel") if f"{tool} " in code and not shutil.which(tool)]:
+        pytest.skip(f"{missing[0]} is not installed")
+    if "federalist/" in code and not CORPORA.is_dir():
+        pytest.skip("the corpora are missing; set STYLO_CORPORA")
+    lay_out(tmp_path)
+    for language, block in blocks:
+        command, stdin = (sys.executable, block.encode()) if language == "python" else (block, b"")
+        shell(command, stdin, cwd=tmp_path, env={"PARALLEL_HOME": str(tmp_path)})
+
+
+def test_links_and_named_source_files_exist():
+    for page, text in PAGES.items():
+        for target, heading in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+            linked = (page.parent / target).resolve() if target else page
+            assert linked.exists(), f"{page.name} links to {target}"
+            assert not heading or f"# {heading.replace('-', ' ')}\n" in PAGES[linked].lower(), heading
+        for name in re.findall(r"`(\w+/[\w/]+\.py)`", text):
+            assert (ROOT / name).exists() or (ROOT / "stylotools" / name).exists(), name
+
+
+def test_every_public_name_is_documented():
+    assert [name for name in api.__all__ if f"`{name}" not in PAGES[ROOT / "docs/api.md"]] == []
