@@ -25,3 +25,21 @@ def test_errors_are_raised_or_handed_over(tmp_path):
     assert [each["text"] for each in api.read(tmp_path, on_error=errors.append)] == ["Words."] and len(errors) == 1
     with pytest.raises(api.MisuseError):
         api.Verifier(prior=1)
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: api.score("results.jsonl"),
+        lambda: api.pair([], known=EXAMPLES),
+        lambda: api.Tagger()(EXAMPLES),
+        lambda: api.Unmasker().compare(EXAMPLES, EXAMPLES),
+        lambda: api.Chunker(size=0),
+        lambda: api.cross_validate([], 1),
+        lambda: list(api.read(EXAMPLES, labels="name")),
+        lambda: list(api.read(EXAMPLES, format="doc")),
+    ],
+)
+def test_natural_mistakes_are_our_errors(mistake):
+    with pytest.raises(api.StyloError):
+        mistake()

@@ -39,6 +39,13 @@ def test_strict_stops_and_leaves_the_earlier_output(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "earlier")]
 
 
+@pytest.mark.parametrize("command", ["read a.txt -o", "read a.txt --rejects", "score --truth a.txt -o"])
+def test_an_input_is_never_overwritten(tmp_path, command):
+    (tmp_path / "a.txt").write_text("Mine.")
+    assert "is an input" in stylo(*command.split(), tmp_path / "a.txt", cwd=tmp_path, status=2).stderr
+    assert (tmp_path / "a.txt").read_text() == "Mine."
+
+
 def test_an_empty_stream_is_valid():
     result = shell("stylo-read | stylo-tag | stylo-elide | stylo-chunk | stylo-pair | stylo-unmask")
     assert (result.stdout, result.stderr) == (b"", "")
@@ -76,6 +83,7 @@ def test_records_as_people_save_them(tmp_path):
         (["attribute", "-m", "models/unmask"], 1, "kind is 'unmask'"),
         (["unmask", "examples/long.txt"], 2, "exactly two texts"),
         (["unmask", "--threshold", "nan"], 2, "finite"),
+        (["unmask", "-o", "answers.csv"], 2, "use --csv"),
         (["unmask", "--rounds", "26"], 2, "features run out"),
     ],
 )

@@ -45,3 +45,12 @@ def test_true_authors_decide_same_and_a_texts_own_work_is_left_out(tmp_path, aut
     questioned = {"text": "More.", "author": author, "claimed_author": "a", "work": "a0"}
     pair = stylo("pair", "--known", save(tmp_path / "known.jsonl", DOCUMENTS), stdin=[questioned]).record
     assert pair["same"] is same and {text["work"] for text in pair["pair"][0]} == {"a1", "a2"}
+
+
+def test_a_stray_file_among_the_known_texts_is_only_a_reject(tmp_path):
+    (tmp_path / "Ann").mkdir()
+    (tmp_path / "Ann/a.txt").write_text("Known.")
+    (tmp_path / "Ann/photo.png").write_text("")
+    inbox = [{"id": name, "claimed_author": name, "text": "New."} for name in ("Ann", "ann")]
+    result = stylo("pair", "--known", tmp_path, stdin=inbox, status=3)
+    assert result.record["id"] == "Ann" and "photo.png" in result.stderr and "is it 'Ann'?" in result.stderr

@@ -85,7 +85,29 @@ def test_a_large_batch_puts_what_needs_a_person_first(tmp_path):
     names = root.xpath("//table[@class='cases']//td[1]/text()")
     assert names[:4] == ["stdin:1", "odd", "unsure", "fine 0"] and len(names) == 10_003
     assert "3 need a person" in root.findtext(".//p") and (tmp_path / "r.html").stat().st_size < 2_000_000
-    assert "no results" in page(tmp_path).findtext(".//p")
+    assert "no results" in page(tmp_path, save(tmp_path / "quiet.jsonl", [])).findtext(".//p")
+    assert "no results came in" in stylo("report", "-o", tmp_path / "r.html", status=1).stderr
+
+
+def test_a_text_tried_against_many_authors_is_one_case(tmp_path):
+    tried = {"stylo": {"stages": {"pair": {"candidates": 3}}}}
+    answers = [
+        {"id": f"{text}::{n}", "questioned": {"ids": [text]}, "value": value, "log10_lr": ratio, **tried}
+        for text, found in {"a": [(0.5, 0.1), (0.5, 0.3), (0.1, -1)], "b": [(0.9, 1), (0.5, 0), (0.99, 2)]}.items()
+        for n, (value, ratio) in enumerate(found)
+    ]
+    assert page(tmp_path, stdin=answers).xpath("//table[@class='cases']//td[1]/text()") == ["b::2", "b::0", "a::1"]
+
+
+def test_a_folder_name_is_no_truth_and_an_untested_author_is_flagged(tmp_path):
+    known = stylo("read", "examples/known/plain/ferry.txt").record | {"author": "plain"}
+    others = [each for each in stylo("read", "examples/known").records if each["author"] != "plain"]
+    stylo("train", "attribute", "-o", tmp_path / "m", stdin=[known, *others])
+    texts = [{"author": "March", "text": example(f"disputed/{number}.txt")} for number in (2, 4)]
+    results = stylo("attribute", "-m", tmp_path / "m", stdin=texts).stdout
+    assert stylo("score", stdin=results).record["documents"]["truth_not_a_candidate"] == 2
+    words = page(tmp_path, stdin=results).text_content()
+    assert "erred" not in words and "only one work by plain" in words
 
 
 def test_no_cell_becomes_a_formula_and_no_name_an_escape_code(ngram_model):

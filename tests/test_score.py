@@ -90,3 +90,19 @@ def test_accuracy_and_macro_f1_equal_scikit_learns(cases):
 def test_a_figure_is_never_made_from_part_of_the_data(results, truth, words):
     with pytest.raises(StyloError, match=words):
         score(results, truth)
+
+
+def test_a_perfect_score_on_a_few_texts_leaves_doubt():
+    from scipy.stats import binomtest
+
+    wilson = list(binomtest(9, 9).proportion_ci(method="wilson"))
+    scores = stylo("score", stdin=[{"author": "a", "predicted": "a"}] * 9).record
+    assert scores["documents"]["interval"] == pytest.approx(wilson, abs=1e-5)
+    scores = stylo("score", stdin=[{"same": False, "value": 0.1}] * 9).record
+    assert scores["intervals"]["false_same"] == pytest.approx([0, 1 - wilson[0]], abs=1e-5)
+
+
+def test_the_truth_can_be_a_table(tmp_path):
+    (tmp_path / "truth.csv").write_text("ID;Same\n1;TRUE\n2;no\n")
+    answers = [{"id": 1, "value": 0.9}, {"id": 2, "value": 0.8}]
+    assert stylo("score", "--truth", tmp_path / "truth.csv", stdin=answers).record["c@1"] == 0.5

@@ -41,7 +41,7 @@ def test_a_killed_run_leaves_the_old_output_and_resumes_to_a_clean_runs_bytes(tm
         assert "another run is writing" in stylo("attribute", *flags, stdin=TEXTS, status=1).stderr
         process.kill()
     assert out.read_text() == "earlier"
-    assert "start afresh" in stylo("attribute", *flags, "--resume", "--open-set", status=1).stderr
+    assert "another --open-set" in stylo("attribute", *flags, "--resume", "--open-set", status=1).stderr
     with sqlite3.connect(tmp_path / ".out.resume") as journal:
         assert journal.execute("SELECT count(*) FROM done").fetchone()[0] >= 64
     journal.close()
@@ -84,6 +84,15 @@ def test_a_dead_worker_is_an_error(tmp_path):
         os.kill(int(workers[0]), signal.SIGKILL)
         _, stderr = process.communicate(jsonl(TEXTS), 60)
     assert process.returncode == 1 and b"worker process died" in stderr and not (tmp_path / "out").exists()
+
+
+def test_a_signal_inside_a_kernel_ends_the_command_as_usual(tmp_path):
+    many = save(tmp_path / "many.jsonl", pairs([100]) * 500)
+    with start("stylo-unmask", "--line-buffered", "--runs", 100, many) as process:
+        process.stdout.readline()
+        time.sleep(0.1)
+        process.terminate()
+        assert process.wait(30) == -signal.SIGTERM and process.stderr.read() == b""
 
 
 def test_a_bare_environment_is_enough_and_stays_silent(tmp_path, verify_model):

@@ -45,6 +45,7 @@ def test_the_prior_moves_only_the_posterior_and_strict_rates_widen_the_band(veri
     assert doubting["verdict"] == usual["verdict"] == "same"
     strict = api.Verifier(verify_model, false_same=1e-9, false_different=1e-9)(UNSEEN[0])
     assert strict["verdict"] == "undecided" and strict["log10_lr"] == usual["log10_lr"]
+    assert "too few writers ever to say 'same'" in strict["reason"]
 
 
 def test_many_authors_share_the_false_same_rate_and_each_text_is_analysed_once(verify_model, monkeypatch):

@@ -44,7 +44,7 @@ def options(command: click.Command) -> str:
     flags = [each for each in command.get_params(context) if isinstance(each, click.Option)]
     records = filter(None, (each.get_help_record(context) for each in sorted(flags, key=lambda each: each.is_eager)))
     return definitions(
-        {flag: re.sub(r" *\[[^][]*x[<>][^][]*\]$|; [^][;]*x[<>][^][]*(?=\]$)", "", help) for flag, help in records}
+        {flag: re.sub(r" *\[[^][;]*x[<>][^][]*\]$|; [^][;]*x[<>][^][]*(?=\]$)", "", help) for flag, help in records}
     )
 
 
@@ -89,7 +89,10 @@ def command_page(name: str, command: click.Command) -> str:
     else:
         parts["OPTIONS"] = options(command)
     examples = [line.strip() for each in kinds.values() for line in (each.epilog or "").split("\n")[2:]]
-    parts |= written(SECTIONS[name] | SECTIONS["every-command"] | {"EXAMPLES": examples}) | see_also(f"`{name}`(1)")
+    sections = SECTIONS[name] | SECTIONS["every-command"] | {"EXAMPLES": examples}
+    if not any(each.name == "rejects" for each in command.params):
+        sections["EXIT STATUS"] = {status: text for status, text in sections["EXIT STATUS"].items() if status != "3"}
+    parts |= written(sections) | see_also(f"`{name}`(1)")
     summary = summary_of(command).rstrip(".")
     return page(name, 1, summary[0].lower() + summary[1:], parts)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from stylotools.errors import MisuseError, RecordError
+from stylotools.stream import formats
 from stylotools.stream.fields import Fields
 from stylotools.stream.items import Item
 from stylotools.stream.models import Model
@@ -37,6 +38,10 @@ def read(
     """The records in files and folders. A bad one raises RecordError, unless `on_error` takes it."""
     if not paths:
         raise MisuseError("name at least one file or folder")
+    if labels not in ("folders", "names") or part not in (None, "known", "questioned"):
+        raise MisuseError("labels must be folders or names, and part known or questioned")
+    if format not in (None, "jsonl", *formats.NAMES):
+        raise MisuseError(f"there is no format '{format}'", f"use jsonl, {', '.join(formats.NAMES)}")
     fields, table = Fields(text_field, id_field, author_field), metadata and os.fspath(metadata)
     reader = Reader(format, encoding, "author", fields, labels, table or None, scrub, part, max_mb)
     for item in reader.items([os.fspath(path) for path in paths]):
@@ -50,13 +55,20 @@ def read(
             on_error(placed)
 
 
-def as_record(given: Record | str) -> Record:
+def as_record(given: Record | str, name: str = "text") -> Record:
     record = {"text": given} if isinstance(given, str) else given
-    return check_labels(record if record.get("id") is not None else {**record, "id": "text"})
+    if not isinstance(record, dict):
+        raise MisuseError(f"a {type(given).__name__} is not a record or a text", "give one of those that read() yields")
+    return check_labels(record if record.get("id") is not None else {**record, "id": name})
 
 
 def as_items(records: Records) -> Iterator[Item]:
-    return (each if isinstance(each, Item) else Item("input", n, each) for n, each in enumerate(records, 1))
+    if isinstance(records, str | os.PathLike | dict):
+        raise MisuseError("records are needed here, not a path or one record", "use read(path), or a list")
+    return (
+        each if isinstance(each, Item) else Item("input", number, as_record(each, f"input:{number}"))
+        for number, each in enumerate(records, 1)
+    )
 
 
 def load(folder: PathName | None, kind: str, device: str = "cpu") -> Model:

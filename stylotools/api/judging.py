@@ -1,6 +1,6 @@
 """The three methods. Each loads its model once, and then takes any number of texts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -14,7 +14,10 @@ Side = str | Record | Sequence[str | Record]
 
 
 def _as_pair(known: Side, questioned: Side) -> Record:
-    sides = [side if isinstance(side, str | dict) else list(side) for side in (known, questioned)]
+    sides = [
+        list(side) if isinstance(side, Iterable) and not isinstance(side, str | dict) else side
+        for side in (known, questioned)
+    ]
     return {"id": questioned.get("id") if isinstance(questioned, dict) else None, "pair": sides}
 
 

@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from stylotools.api.inputs import Advise, PathName, TextSettings, as_record, chosen_preparation, chosen_tagger, load
+from stylotools.api.inputs import (
+    Advise,
+    PathName,
+    TextSettings,
+    as_items,
+    as_record,
+    chosen_preparation,
+    chosen_tagger,
+    load,
+)
 from stylotools.errors import MisuseError
 from stylotools.stream.models import Model
 from stylotools.stream.records import Record, check_document, map_documents
@@ -73,6 +82,8 @@ class Chunker:
         lang: str | None = None,
         spacy: str | None = None,
     ) -> None:
+        if any(count is not None and count < 1 for count in (size, step, bootstrap)):
+            raise MisuseError("size, step and bootstrap must be at least 1")
         loaded = None if model is None else load(model, "attribute")
         if spacy and not loaded:
             raise MisuseError("--spacy needs a model here", "otherwise tag with stylo-tag first")
@@ -102,8 +113,8 @@ def pair(
     seed: int = 0,
 ) -> list[Record]:
     """Each document against `known` texts; or, without those, balanced pairs of the labelled documents."""
-    records = [as_record({"id": f"input:{number}", **document}) for number, document in enumerate(documents, 1)]
+    records = [item.record() for item in as_items(documents)]
     if known is None:
         return balanced_pairs(list(map(labelled, records)), count, seed, match)
-    archive = KnownTexts(check_document({"id": f"known:{number}", **text}) for number, text in enumerate(known, 1))
+    archive = KnownTexts(check_document(item.record()) for item in as_items(known))
     return [each for record in records for each in archive(record)]

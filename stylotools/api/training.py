@@ -103,6 +103,8 @@ def cross_validate(
     """Out-of-fold attributions, under the settings of `train_attribute`. With `folder`, a model is trained too."""
     from stylotools.training import attribute
 
+    if folds < 2:
+        raise MisuseError("cross-validation needs at least two folds")
     if folder is not None:
         check_replaceable(os.fspath(folder))
     prepared, train = _attribution_corpus(documents, progress, **settings)

@@ -28,6 +28,7 @@ class Attributor:
         self._prepare = Preparation.of(model, spacy)
         self._judge = Judge(model, false_alarm, explain)
         self._held_out = _track_record(model["quality"])
+        self._untested = frozenset(model["quality"].get("not_validated", ()))
         settings = {name: model["settings"][name] for name in ("arch", "seed")}
         if false_alarm is not None:
             settings["false_alarm"] = false_alarm
@@ -47,5 +48,7 @@ class Attributor:
         return self._prepare(check_document(record))
 
     def of_prepared(self, document: Record) -> Record:
-        provenance = {"stages": stages(document), "signature": self.signature, "held_out": self._held_out}
-        return without(document, [*BULKY, "stylo"]) | self._judge(document) | {"stylo": provenance}
+        finding = self._judge(document)
+        held_out = self._held_out | ({"author_validated": False} if finding["predicted"] in self._untested else {})
+        provenance = {"stages": stages(document), "signature": self.signature, "held_out": held_out}
+        return without(document, [*BULKY, "stylo"]) | finding | {"stylo": provenance}

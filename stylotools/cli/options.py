@@ -64,12 +64,13 @@ class Inputs:
     metadata: str | None = None
     scrub: int | None = None
     part: str | None = None
+    lists_files: bool = False
 
     def reader(self, folder_field: str = "author") -> "Reader":
         from stylotools.stream.fields import Fields
         from stylotools.stream.sources import Reader
 
-        names = Fields(self.text_field, self.id_field, self.author_field)
+        names = Fields(self.text_field, self.id_field, self.author_field, self.lists_files)
         labelling = self.labels, self.metadata, self.scrub, self.part
         return Reader(self.format, self.encoding, folder_field, names, *labelling, self.max_mb)
 
@@ -86,8 +87,8 @@ class Inputs:
         return replace(self.other(path), labels="folders", metadata=None)
 
     def plain(self, path: str) -> "Inputs":
-        """The records that a flag names, which the flags for labelling texts do not concern."""
-        return Inputs((path,), None, self.encoding, self.max_mb)
+        """The records or table about texts that a flag names. The flags for labelling texts do not concern them."""
+        return Inputs((path,), None, self.encoding, self.max_mb, lists_files=True)
 
     def pan_part(self, usual: str) -> "Inputs":
         return replace(self, part=self.part or usual)
@@ -157,10 +158,17 @@ output_option = click.option(
     metavar="FILE",
     help="Write here, not to stdout, and only on success.",
 )
-jobs_option = click.option("-j", "--jobs", type=POSITIVE, default=1, metavar="N", help="Work in N processes.")
+jobs_option = click.option(
+    "-j", "--jobs", type=POSITIVE, default=1, metavar="N", show_default=True, help="Work in N processes."
+)
 quiet_option = click.option("-q", "--quiet", is_flag=True, help="No progress or advice; errors are still shown.")
 seed_option = click.option(
-    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, metavar="N", help="Seed for random draws."
+    "--seed",
+    type=click.IntRange(0, 2**32 - 1),
+    default=0,
+    metavar="N",
+    show_default=True,
+    help="Seed for random draws.",
 )
 
 
@@ -226,7 +234,7 @@ class Outputs:
         if atomic.is_file_target(self.output):
             atomic.check_writable(str(self.output))
             if self.resume or always_journal:
-                resumption = Resumption({"model": model, **_settings()}, self.resume, context)
+                resumption = Resumption({**_settings(), "model": model}, self.resume, context)
         elif self.resume:
             raise MisuseError("--resume needs a file to write", "name it with -o")
         return self._status(self._filter().run(stage, items, render or encode, header, resumption))

@@ -1,12 +1,13 @@
 """How the commands that compare texts find their pairs."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from stylotools.cli.options import Inputs
-from stylotools.errors import MisuseError
+from stylotools.errors import MisuseError, RecordError, StyloError
 
 if TYPE_CHECKING:
     from stylotools.stream.items import Item
@@ -16,8 +17,8 @@ known_option = click.option(
     "--known",
     type=click.Path(),
     metavar="PATH",
-    help="Question each input against these texts by its claimed author, or by every author if it claims none. "
-    "An input's sub-folder then names its claimed author.",
+    help="One file or folder of known texts. Each input is questioned against those by its claimed author, or by every "
+    "author if it claims none. An input's sub-folder then names its claimed author.",
 )
 
 
@@ -30,20 +31,31 @@ class PairInputs(NamedTuple):
 
 
 def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
-    from stylotools.stream.filters import map_every
-    from stylotools.stream.records import check_document
-    from stylotools.verification.pairing import KnownTexts
-
     if known:
-        items = inputs.items("claimed_author")
-        archive = KnownTexts(map_every(check_document, inputs.other(known).items()))
-        return PairInputs(items, archive, archive.digest)
+        return _against_archive(inputs, known)
     texts = [operand for operand in inputs.operands or ["-"] if not inputs.reader().holds_records(operand)]
     if not texts:
         return PairInputs(inputs.items())
     if len(texts) != 2 or len(inputs.operands) != 2:
         raise MisuseError("give exactly two texts, known then questioned", "for more, use --known or a file of pairs")
     return PairInputs(iter([_pair_of_operands(inputs)]))
+
+
+def _against_archive(inputs: Inputs, known: str) -> PairInputs:
+    """A bad known text is a reject like any other, so that one stray file does not cost a whole night."""
+    from stylotools.stream.records import check_document
+    from stylotools.verification.pairing import KnownTexts
+
+    items, documents, bad = inputs.items("claimed_author"), [], []
+    for item in inputs.other(known).items():
+        try:
+            documents.append(check_document(item.record()))
+        except RecordError as error:
+            bad.append(item.failing(error))
+    if bad and not documents:
+        raise StyloError(f"{bad[0].place}: {bad[0].error}")
+    archive = KnownTexts(documents)
+    return PairInputs(chain(bad, items), archive, archive.digest)
 
 
 def _pair_of_operands(inputs: Inputs) -> "Item":

@@ -17,6 +17,7 @@ from stylotools.errors import MisuseError, StyloError
 FAILED, MISUSE, SOME_REJECTED = 1, 2, 3
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS")
+_NAMING_INPUTS = ("known", "reference", "truth", "against", "metadata", "words")
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 
@@ -24,8 +25,16 @@ class _Signalled(BaseException):
     """Unwinds the stack, so that drafts are removed and workers stopped, before the signal takes its course."""
 
 
+def _refuse_overwriting_inputs(flags: dict[str, Any]) -> None:
+    inputs = {os.path.realpath(path) for path in [*flags["operands"], *map(flags.get, _NAMING_INPUTS)] if path}
+    for path in filter(None, map(flags.get, ("output", "rejects"))):
+        if os.path.realpath(path) in inputs and os.path.isfile(path):  # noqa: PTH113 (pathlib would slow --help)
+            raise MisuseError(f"{path} is an input, and would be lost", "write to another file")
+
+
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
+        _refuse_overwriting_inputs(ctx.params)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click would turn it into status 1
@@ -94,6 +103,8 @@ def run(program: click.Command, trains: bool = False) -> NoReturn:
         error.show()
         status = MISUSE
     except Exception as error:
+        if isinstance(error.__cause__, _Signalled):  # a compiled kernel wraps what interrupts it
+            _exit(_die_of(error.__cause__.args[0]))
         if os.environ.get("STYLO_TRACEBACK"):
             raise
         message, status = _explain(error, name)

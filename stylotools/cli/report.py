@@ -1,9 +1,12 @@
 """stylo-report"""
 
+from itertools import chain, islice
+
 import click
 
 from stylotools.cli.options import Inputs, quiet_option, result_input_options
 from stylotools.cli.process import command, run
+from stylotools.errors import StyloError
 
 
 @command(
@@ -20,7 +23,12 @@ from stylotools.cli.process import command, run
     required=True,
     help="A page if it ends in .html; the main figure alone if in .svg, .png or .pdf.",
 )
-@click.option("--truth", type=click.Path(), metavar="FILE", help="Take 'author' or 'same' from here, by id.")
+@click.option(
+    "--truth",
+    type=click.Path(),
+    metavar="FILE",
+    help="Take 'author' or 'same' from these records or this table, by id.",
+)
 @click.option("--title", metavar="TEXT", help="The page's heading.")
 @result_input_options
 @quiet_option
@@ -36,7 +44,11 @@ def report(output: str, truth: str | None, title: str | None, inputs: Inputs, qu
     from stylotools import api
 
     logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it complains where there is no writable home
-    api.report(inputs.items(), output, truth=inputs.plain(truth).items() if truth else None, title=title)
+    items = inputs.items()
+    first = list(islice(items, 1))
+    if not first and inputs.operands in ((), ("-",)):  # an empty file, though, may be a quiet night
+        raise StyloError("no results came in", "check the command that should have made them")
+    api.report(chain(first, items), output, truth=inputs.plain(truth).items() if truth else None, title=title)
     atexit._run_exitfuncs()  # and then makes a temporary folder, which the quick exit would leave behind
 
 

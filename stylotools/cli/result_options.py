@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from stylotools.cli.options import Outputs, group, refuse_with
+from stylotools.errors import MisuseError
 
 if TYPE_CHECKING:
     from stylotools.stream.filters import Stage
@@ -35,6 +36,9 @@ class Results:
     ) -> int:
         from stylotools.report.rows import Csv, Table
 
+        name = (outputs.output or "").lower()
+        if name.endswith((".html", ".xlsx")) or (name.endswith(".csv") and not self.csv):
+            raise MisuseError(f"{outputs.output} would not be what its name says", "use --csv, or pipe to stylo-report")
         rows = Table(kind) if self.table else Csv(kind) if self.csv else None
         header = rows.header if rows else b""
         return outputs.run(stage, items, rows, header, model=model, context=context, always_journal=True)
@@ -43,7 +47,9 @@ class Results:
 result_options = group(
     "results",
     Results,
-    click.option("--explain", is_flag=True, help="Add the words, tag patterns and passages that weighed most."),
+    click.option(
+        "--explain", is_flag=True, help="Add the patterns and passages that weighed most. Not with --table or --csv."
+    ),
     click.option("--table", is_flag=True, help="Print a table for people, not records."),
     click.option("--csv", is_flag=True, help="Print CSV for a spreadsheet, not records."),
 )

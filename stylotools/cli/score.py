@@ -11,7 +11,12 @@ from stylotools.cli.process import command, run
     "stylo-attribute -m model --by-chunk test.jsonl | stylo-score --table",
     "stylo-score answers.jsonl --truth truth.jsonl --against other.jsonl",
 )
-@click.option("--truth", type=click.Path(), metavar="FILE", help="Take 'author' or 'same' from here, by id.")
+@click.option(
+    "--truth",
+    type=click.Path(),
+    metavar="FILE",
+    help="Take 'author' or 'same' from these records or this table, by id.",
+)
 @click.option("--allow-missing", is_flag=True, help="Count a truth id with no result as unanswered, as PAN does.")
 @click.option("--sweep", is_flag=True, help="Add the figures at each unmasking threshold from 0.8 down to 0.")
 @click.option("--against", type=click.Path(), metavar="FILE", help="Compare with these results by McNemar's test.")

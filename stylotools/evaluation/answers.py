@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from stylotools.errors import StyloError
-from stylotools.evaluation.figures import middle, ratio, resamples, rounded
+from stylotools.evaluation.figures import middle, ratio, resamples, rounded, widened
 from stylotools.evaluation.ratios import Flags, Floats, auc, cllr, equal_error_rate
 from stylotools.stream.records import Record, wrong_field
 
@@ -82,7 +82,10 @@ def _intervals(answers: list[Record], measure: Callable[[Floats], Record]) -> Re
     """One author's pairs stand or fall together, so known authors, where they are named, are what is resampled."""
     names, authors = np.unique(list(map(_known_author, answers)), return_inverse=True)
     found = [measure(draws[authors].astype(float)) for draws in resamples(len(names))]
-    return {name: middle([each[name] for each in found]) for name in _WITH_INTERVALS}
+    intervals = {name: middle([each[name] for each in found]) for name in _WITH_INTERVALS}
+    same = np.array([answer["same"] for answer in answers], bool)
+    among = {"false_same": authors[~same], "false_different": authors[same], "c@1": authors, "answered": authors}
+    return intervals | {name: widened(intervals[name], len(set(own.tolist()))) for name, own in among.items()}
 
 
 def sweep(answers: list[Record]) -> list[Record]:

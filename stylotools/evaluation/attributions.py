@@ -6,7 +6,7 @@ from statistics import fmean
 
 import numpy as np
 
-from stylotools.evaluation.figures import middle, ratio, resamples, rounded
+from stylotools.evaluation.figures import middle, ratio, resamples, rounded, widened
 from stylotools.stream.records import Record, document_id, is_list_of, plain_name, wrong_field
 
 RANKS = (1, 5, 10, 20, 50)
@@ -32,6 +32,11 @@ def is_right(attribution: Record) -> bool:
     return bool(attribution["predicted"] == attribution["author"] and not attribution.get("missing_answer"))
 
 
+def has_unlisted_author(attribution: Record) -> bool:
+    candidates = [entry["author"] for entry in attribution.get("ranking", ())]
+    return bool(candidates) and attribution.get("author") not in (None, *candidates)
+
+
 def _rank(attribution: Record) -> float:
     if is_right(attribution):
         return 1
@@ -53,7 +58,8 @@ def _interval(attributions: list[Record], right: Sequence[int], tried: Sequence[
     """A document's segments stand or fall together, so documents are what is resampled."""
     _, documents = np.unique(list(map(document_id, attributions)), return_inverse=True)
     sums = np.bincount(documents, right), np.bincount(documents, tried)
-    return middle(float(draws @ sums[0] / (draws @ sums[1])) for draws in resamples(len(sums[0])))
+    count = len(sums[0])
+    return widened(middle(float(draws @ sums[0] / (draws @ sums[1])) for draws in resamples(count)), count)
 
 
 def reliability(said: Iterable[tuple[float, bool]]) -> list[tuple[int, float, float]]:
@@ -115,6 +121,7 @@ def _figures(attributions: list[Record]) -> Record:
         "rank_accuracy": {str(top): ratio(sum(rank <= top for rank in ranks), total) for top in RANKS},
         **_calibration(attributions),
         **_open_set(attributions),
+        **({"truth_not_a_candidate": unlisted} if (unlisted := sum(map(has_unlisted_author, attributions))) else {}),
     }
 
 

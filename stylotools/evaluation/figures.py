@@ -9,6 +9,7 @@ from stylotools.errors import StyloError
 from stylotools.stream.records import Record
 
 _RESAMPLES = 1000
+_Z_SQUARED = 1.959964**2
 
 
 def rounded(value: float | None) -> float | None:
@@ -30,6 +31,12 @@ def middle(figures: Iterable[float | None]) -> list[float] | None:
     """The interval that holds 95% of the figures."""
     defined = [each for each in figures if each is not None]
     return np.quantile(defined, [0.025, 0.975]).round(6).tolist() if defined else None
+
+
+def widened(interval: list[float] | None, units: int) -> list[float] | None:
+    """Resampling finds no doubt in a share of none or all, so there Wilson's interval stands in."""
+    doubt = round(_Z_SQUARED / (units + _Z_SQUARED), 6)
+    return [0.0, doubt] if interval == [0, 0] else [round(1 - doubt, 6), 1.0] if interval == [1, 1] else interval
 
 
 def mcnemar(ours: dict[str, bool], theirs: dict[str, bool]) -> Record:

@@ -1,12 +1,15 @@
 """The results that a report is about, grouped into cases and put in the order in which they need a person."""
 
+import math
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from stylotools.errors import StyloError
+from stylotools.evaluation.attributions import has_unlisted_author
 from stylotools.evaluation.score import check_result, score
 from stylotools.evaluation.truth import by_id, with_truth
-from stylotools.stream.records import Record, document_id, is_list_of, stages, wrong_field
+from stylotools.stream.records import Record, document_id, is_list_of, stages, without, wrong_field
 
 REJECTED, FLAGGED, OPEN, ROUTINE = range(4)
 _KEPT_RANKS = 50
@@ -21,6 +24,8 @@ def check_entry(record: Record) -> Record:
     if not isinstance(result.get("explanation", {}), dict):
         raise wrong_field("explanation", "what --explain writes")
     if "predicted" in result:
+        # A sub-folder such as March/ is read as an author, and must not pass for the truth.
+        result = without(result, ["author"]) if has_unlisted_author(result) else result
         return result | {"ranking": result.get("ranking", [])[:_KEPT_RANKS]}
     return result | {
         "verdict": "same" if result["value"] > 0.5 else "different" if result["value"] < 0.5 else "undecided"
@@ -57,6 +62,11 @@ class Case:
         return document_id(self.first) if self.kind == "rolling" else str(self.first["id"])
 
     @property
+    def candidates(self) -> object:
+        """How many authors the questioned text was tried against."""
+        return stages(self.first).get("pair", {}).get("candidates", 1)
+
+    @property
     def urgency(self) -> int:
         if self.kind == "reject":
             return REJECTED
@@ -65,7 +75,7 @@ class Case:
             claimed = self.first.get("claimed_author")
             return OPEN if not named else FLAGGED if len(named) > 1 or claimed not in (None, *named) else ROUTINE
         # Against many authors a match is the news; against the claimed one, a mismatch is.
-        news = "same" if stages(self.first).get("pair", {}).get("candidates", 1) != 1 else "different"
+        news = "same" if self.candidates != 1 else "different"
         return OPEN if self.first["verdict"] == "undecided" else FLAGGED if self.first["verdict"] == news else ROUTINE
 
     @property
@@ -73,6 +83,23 @@ class Case:
         if self.kind == "attribute":
             return -float(self.first["ranking"][0]["probability"]) if self.first["ranking"] else 0
         return abs(float(self.first.get("value", 0.5)) - 0.5)
+
+
+def _closest_only(cases: Iterable[Case]) -> Iterator[Case]:
+    """A text that was tried against many authors is shown with those it matched, or else with the closest."""
+
+    def closeness(case: Case) -> tuple[float, float]:
+        figure = case.first.get("log10_lr", case.first.get("distance"))
+        return case.first["value"], -math.inf if figure is None else figure
+
+    by_text = defaultdict(list)
+    for case in cases:
+        if case.kind == "answer" and case.candidates != 1:
+            by_text[str(case.first.get("questioned"))].append(case)
+        else:
+            yield case
+    for tried in by_text.values():
+        yield from [case for case in tried if case.first["verdict"] == "same"] or [max(tried, key=closeness)]
 
 
 @dataclass(frozen=True)
@@ -93,7 +120,7 @@ class Batch:
         for number, entry in enumerate(entries):
             is_window = "predicted" in entry and "start" in entry.get("chunk", ())
             groups[document_id(entry) if is_window else number].append(entry)
-        cases = sorted(map(Case, groups.values()), key=lambda case: (case.urgency, -case.strength))
+        cases = sorted(_closest_only(map(Case, groups.values())), key=lambda case: (case.urgency, -case.strength))
         field = "author" if results and "predicted" in results[0] else "same"
         if truth is not None:
             labelled = with_truth(results, by_id(truth, "truth"), field)

@@ -30,7 +30,7 @@ def _chance(result: Record) -> str:
 def outcome(case: Case) -> str:
     """A word or a name, for a table."""
     if case.kind == "reject":
-        return "not read"
+        return "rejected"
     if "predicted" in case.first:
         return ", ".join(name or "declined" for name, _ in Counter(e["predicted"] for e in case.entries).most_common(3))
     return str(case.first["verdict"])
@@ -50,7 +50,8 @@ def note(case: Case) -> str:
     figure = (
         f"log₁₀ LR {result['log10_lr']:+.2f}" if result.get("log10_lr") is not None else f"value {result.get('value')}"
     )
-    return f"{figure}, against {name}" if (name := known_name(result)) else figure
+    among = f", of {case.candidates} tried" if case.candidates != 1 else ""
+    return f"{figure}, compared with {name}{among}" if (name := known_name(result)) else figure
 
 
 def finding(case: Case) -> str:
@@ -65,7 +66,9 @@ def finding(case: Case) -> str:
         if result["predicted"] is None:
             return f"No author is named. {_sentence(result.get('reason', 'the model declined'))}"
         odds = f", with a probability of {_chance(result)}" if result["ranking"] else ""
-        return f"Of the candidates, {result['predicted']} is the likeliest author{odds}."
+        untested = f" The model has only one work by {result['predicted']}, so its errors on them were not measured."
+        caveat = untested if held_out(result).get("author_validated") is False else ""
+        return f"Of the candidates, {result['predicted']} is the likeliest author{odds}.{caveat}"
     return _verdict(result)
 
 
@@ -125,8 +128,12 @@ def error_rates(batch: Batch) -> list[str]:
         if record.get("adapted"):
             said.append("The model was adapted to unlabelled texts, so its errors may be two or three times as many.")
     elif record.get("accuracy") is not None:
-        cases = f"{record['n']:,} held-out passages" if "n" in record else "pairs when it had to decide"
-        said.append(f"In its validation, the model was wrong on {1 - record['accuracy']:.0%} of {cases}.")
+        wrong = 1 - record["accuracy"]
+        said.append(
+            f"In its validation, the model was wrong on {round(wrong * record['n']):,} of {record['n']:,} passages."
+            if "n" in record
+            else f"In its validation, the model was wrong on {wrong:.0%} of pairs when it had to decide."
+        )
         if record.get("new_works") is False:
             said.append("Those came from the works it learnt from, so expect many more errors on new works.")
     return said or ["These results do not say how often their model is wrong."]

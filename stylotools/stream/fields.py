@@ -8,6 +8,7 @@ from stylotools.stream.records import Record
 
 _MAIN = ("text", "id", "author")
 _LABELS = ("id", "author", "work", "claimed_author")
+_TRUTHS = dict.fromkeys(["true", "yes", "y", "1"], True) | dict.fromkeys(["false", "no", "n", "0"], False)
 FILE_COLUMNS = ("id", "file", "filename", "file_name", "path")
 
 
@@ -41,12 +42,14 @@ class Fields:
 
     def of_row(self, cells: dict[str, str]) -> Record:
         given = (*_LABELS, column_name(self.id), column_name(self.author))
-        return {
-            column_name(name) if column_name(name) in (*_LABELS, "text") else name: (
-                cell.strip() if column_name(name) in given else cell
-            )
-            for name, cell in cells.items()
-        }
+        record: Record = {}
+        for heading, cell in cells.items():
+            name = column_name(heading)
+            if name == "same" and self.lists_files:
+                record[name] = _TRUTHS.get(cell.strip().lower(), cell)
+            else:
+                record[name if name in (*_LABELS, "text") else heading] = cell.strip() if name in given else cell
+        return record
 
     def renamed(self, record: Record) -> Record:
         """A field that is displaced is kept, as original_NAME."""

@@ -40,7 +40,7 @@ def adapted(model: Model, documents: list[Record]) -> Model:
     documents = numbered(documents[:: len(documents) // _MOST + 1])
     if (writers := len({document["author"] for document in documents})) < _FEWEST:
         raise StyloError(
-            f"the reference has usable text by {writers} writers, and needs {_FEWEST}",
+            f"the reference has usable text by at most {writers} writers, and needs {_FEWEST}",
             f"add texts of at least {screen.shortest} tokens in the model's language, or use stylo-train verify",
         )
     draw = np.random.default_rng(0)

@@ -25,6 +25,7 @@ from stylotools.verification.space import Space
 
 _FEWEST_OF_EACH = 10
 _SLOW_TRIALS_A_GROUP = 1500
+_SLOW_TRIALS_AN_AUTHOR = 40
 # A piece of evidence joins the default only if it lowers Cllr by this share.
 _WORTHWHILE = 0.02
 _FEW_AUTHORS = 300
@@ -60,9 +61,10 @@ def train_verifier(
     profilers = {"style": choose_profiler(documents)} | {name: space.profiler for name, space in borrowed.items()}
     held_out = HeldOut(documents, trials, profilers, borrowed, prepare.tagger.tokeniser.lang, draw, progress)
     cases = Cases.of(trials, held_out.evidence)
-    most = _SLOW_TRIALS_A_GROUP * len(np.unique(cases.groups))
+    most = min(_SLOW_TRIALS_A_GROUP * len(np.unique(cases.groups)), _SLOW_TRIALS_AN_AUTHOR * (trials.authors.max() + 1))
     chosen = np.concatenate([np.flatnonzero(cases.same == answer)[:most] for answer in (True, False)])
     few = cases.only(chosen)
+    progress.status(f"unmasking and compressing {len(chosen)} pairs")
     few.evidence.update(_intrinsic_evidence(trials, chosen.tolist(), settings, progress))
     progress.status("calibrating")
     pieces = _worthwhile(few)

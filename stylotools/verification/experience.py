@@ -111,8 +111,5 @@ class Experience:
             ("the questioned text is", questioned, self.for_one),
         ):
             if (excess := oddness - limits).max() > 0:
-                return (
-                    f"{subject} unlike the model's population, in {GAUGES[excess.argmax()]}; name texts of the same "
-                    "kind by other writers with --reference, or fit a model with stylo-train verify"
-                )
+                return f"{subject} unlike the model's population, in {GAUGES[excess.argmax()]}"
         return None

@@ -4,6 +4,7 @@ import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
@@ -22,7 +23,9 @@ def _content(document: Record) -> str:
 
 def labelled(record: Record) -> Record:
     if check_document(record).get("author") is None:
-        raise RecordError("the document has no 'author'", "add one, or put the file in a sub-folder named for them")
+        raise RecordError(
+            "the document has no 'author'", "add one, or name a folder that has a sub-folder for each author"
+        )
     return record
 
 
@@ -48,10 +51,16 @@ class KnownTexts:
         each = {author: hashlib.sha256(orjson.dumps(texts)).digest() for author, texts in self.by_author.items()}
         return each | {"": hashlib.sha256(b"".join(sorted(each.values()))).digest()}
 
+    def _remedy(self, claimed: str) -> str:
+        if None in self.by_author:
+            return "give --known the folder that holds the authors' folders"
+        near = get_close_matches(claimed.casefold(), names := {str(n).casefold(): n for n in self.by_author}, 1, 0.85)
+        return f"is it '{names[near[0]]}'?" if near else "add some to --known"
+
     def __call__(self, record: Record) -> list[Record]:
         claimed = check_document(record).get("claimed_author")
         if claimed is not None and claimed not in self.by_author:
-            raise RecordError(f"there are no known texts by the claimed author '{claimed}'", "add some to --known")
+            raise RecordError(f"there are no known texts by the claimed author '{claimed}'", self._remedy(claimed))
         pairs = []
         for author in sorted(self.by_author, key=str) if claimed is None else [claimed]:
             if known := [text for text in self.by_author[author] if not _is_same_work(text, record)]:

@@ -94,7 +94,10 @@ class Verifier:
         if self._explain:
             reported["explanation"] = self._explanation(texts, known, questioned)
         if objection := self._analyse.experience.objection(known.oddness, questioned.oddness):
-            return _no_experience(objection) | reported
+            remedy = "add texts of its kind to" if self._adapted else "name like texts by other writers with"
+            return (
+                _no_experience(f"{objection}; {remedy} --reference, or fit a model with stylo-train verify") | reported
+            )
         figures = [figure for piece in evidence.values() for name, figure in piece.items() if name != "curve"]
         return self._verdict(figures, (known.read, questioned.read), candidates) | reported
 
@@ -134,7 +137,13 @@ class Verifier:
         band = self._fusion.band(tokens, policy.false_same / candidates, policy.false_different)
         low, high = (round(edge, 3) for edge in band)
         odds = 10**ratio * policy.prior / (1 - policy.prior)
-        if low <= ratio <= high:
+        edge = high if ratio > 0 else low
+        if abs(self._fusion.capped(edge)) < abs(edge):
+            verdict = undecided(
+                f"the model has seen too few writers ever to say '{'same' if ratio > 0 else 'different'}' at so low "
+                "an error rate; accept a higher rate, or train on more writers"
+            )
+        elif low <= ratio <= high:
             verdict = undecided("the evidence is too weak for the error rates asked for; give more text if you can")
         else:
             verdict = decided(ratio > 0, 10**ratio / (1 + 10**ratio))

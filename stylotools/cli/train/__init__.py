@@ -19,7 +19,8 @@ from stylotools.cli.train.verify import verify
 def train() -> None:
     """Fit a model and write it as a folder.
 
-    Any bad record stops the run, and the folder is written only on success.
+    Any bad record stops the run, and the folder is written only on success. stylo-read --summary names all the
+    bad files at once.
     """
 
 

@@ -37,6 +37,7 @@ _MODULES = {
     "xlsx": "tables",
     "json": "tables",
 }
+NAMES = tuple(_MODULES)
 _SUFFIXES = {name: name for name in _MODULES} | {
     "": "text",
     "txt": "text",

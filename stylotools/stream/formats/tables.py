@@ -84,7 +84,8 @@ def _header(rows: list[_Cells], fields: Fields) -> tuple[int, list[str]]:
 def _records(sheets: list[list[_Cells]], fields: Fields) -> Iterator[Row]:
     headed = [(rows, *_header(rows, fields)) for rows in sheets]
     if not any(names for _, _, names in headed):
-        raise RecordError(f"no column is headed '{fields.needed[0]}'", "add that heading, or name it with --text-field")
+        remedy = "add that heading" + ("" if fields.lists_files else ", or name it with --text-field")
+        raise RecordError(f"no column is headed '{fields.needed[0]}'", remedy)
     for rows, position, names in headed:
         folded = [column_name(name) for name in names if name]
         if twice := next((name for name in folded if folded.count(name) > 1), None):
