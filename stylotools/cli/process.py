@@ -19,6 +19,7 @@ _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS")
 _NAMING_INPUTS = ("known", "reference", "truth", "against", "metadata", "words")
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+_received: list[int] = []
 
 
 class _Signalled(BaseException):
@@ -103,8 +104,8 @@ def run(program: click.Command, trains: bool = False) -> NoReturn:
         error.show()
         status = MISUSE
     except Exception as error:
-        if isinstance(error.__cause__, _Signalled):  # a compiled kernel wraps what interrupts it
-            _exit(_die_of(error.__cause__.args[0]))
+        if _received:  # a compiled kernel turns what interrupts it into an error of its own
+            _exit(_die_of(_received[0]))
         if os.environ.get("STYLO_TRACEBACK"):
             raise
         message, status = _explain(error, name)
@@ -126,6 +127,7 @@ def _explain(error: Exception, name: str) -> tuple[str, int]:
 
 
 def _unwind(number: int, _frame: FrameType | None) -> None:
+    _received.append(number)
     raise _Signalled(number)
 
 
