@@ -1,14 +1,21 @@
 PYTHON ?= python3
 VENV := .venv
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
+# Modules are compiled when first imported, which is far quicker than compiling all that is installed.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint manuals install clean
+.PHONY: demo test kernels lint manuals install clean
 
 demo: install
 	bash examples/demo.sh
 
-test: lint
-	$(VENV)/bin/pytest -n 2
+# The tests fill the cores themselves, and further threads would only spin.
+test: lint kernels
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal
+
+# Once, not in each test process.
+kernels: install
+	$(VENV)/bin/stylo-unmask examples/long.txt examples/long.txt >/dev/null
 
 lint: install
 	$(VENV)/bin/ruff check .
@@ -23,9 +30,9 @@ install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet torch==2.13.0
-	$(VENV)/bin/pip install --quiet --editable ".[train,cluster,dev]"
-	$(VENV)/bin/python -m compileall -q stylotools
+	$(VENV)/bin/pip install --quiet --no-compile torch==2.13.0 uv
+	$(VENV)/bin/uv pip install --quiet --python $(VENV) --editable ".[train,cluster,dev]" || \
+		$(VENV)/bin/pip install --quiet --no-compile --editable ".[train,cluster,dev]"  # uv ignores pip's mirror settings
 	touch $@
 
 clean:

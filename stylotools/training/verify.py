@@ -25,7 +25,7 @@ from stylotools.verification.space import Space
 
 _FEWEST_OF_EACH = 10
 _SLOW_TRIALS_A_GROUP = 1500
-_SLOW_TRIALS_AN_AUTHOR = 40
+_SLOW_TRIALS_AN_AUTHOR = 20
 # A piece of evidence joins the default only if it lowers Cllr by this share.
 _WORTHWHILE = 0.02
 _FEW_AUTHORS = 300
