@@ -4,13 +4,15 @@ export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 # Modules are compiled when first imported, which is far quicker than compiling all that is installed.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test kernels lint manuals install clean
+.PHONY: demo test pytest kernels lint manuals install clean
 
 demo: install
 	bash examples/demo.sh
 
+test: lint pytest
+
 # The tests fill the cores themselves, and further threads would only spin.
-test: lint kernels
+pytest: kernels
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal
 
 # Once, not in each test process.

@@ -11,6 +11,7 @@ from sklearn.linear_model import Ridge as SklearnRidge
 from sklearn.model_selection import cross_val_predict
 from support import CORPORA, EXAMPLES, example, needs_corpora, shell, stylo, voice
 
+from stylotools import api
 from stylotools.attribution.delta import Delta
 from stylotools.stream.models import Model
 from stylotools.stream.onnx_session import Graph
@@ -90,8 +91,8 @@ def test_cross_validation_cannot_learn_labels_that_mean_nothing(known):
     assert sorted(each["id"] for each in real) == sorted(each["id"] for each in known)
     assert stylo("score", stdin=real).record["documents"]["accuracy"] > 0.9
     shuffled = [each | {"author": "abc"[index % 3]} for index, each in enumerate(known)]
-    noise = stylo("train", "attribute", "--cross-validate", 3, stdin=shuffled).records
-    assert stylo("score", stdin=noise).record["documents"]["accuracy"] < 0.6
+    noise = api.cross_validate(shuffled, 3)
+    assert api.score(noise)["documents"]["accuracy"] < 0.6
     assert max(each["ranking"][0]["probability"] for each in noise) < 0.7
 
 
@@ -115,7 +116,7 @@ def test_other_scripts_are_elided_by_shape(tmp_path, lang, one, other):
         for n in range(4)
     ]
     assert "word shapes" in stylo("train", "attribute", "--lang", lang, "-o", tmp_path, stdin=records[1:]).stderr
-    assert stylo("attribute", "-m", tmp_path, stdin=records[:1]).record["predicted"] == "α"
+    assert api.Attributor(tmp_path)(records[0])["predicted"] == "α"
 
 
 def test_the_graph_computes_what_training_did(known):

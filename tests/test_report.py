@@ -82,7 +82,7 @@ def test_a_large_batch_puts_what_needs_a_person_first(tmp_path):
     answers += [{"id": "unsure", "value": 0.5}, {"id": "odd", "value": 0.1}]
     stylo("read", "-", "--rejects", tmp_path / "rejects.jsonl", stdin=b"{broken\n", status=3)
     root = page(tmp_path, save(tmp_path / "night.jsonl", answers), tmp_path / "rejects.jsonl")
-    names = root.xpath("//table[@class='cases']//td[1]/text()")
+    names = [cell.text for cell in root.findall(".//table[@class='cases']//tr/td[1]")]
     assert names[:4] == ["stdin:1", "odd", "unsure", "fine 0"] and len(names) == 10_003
     assert "3 need a person" in root.findtext(".//p") and (tmp_path / "r.html").stat().st_size < 2_000_000
     assert "no results" in page(tmp_path, save(tmp_path / "quiet.jsonl", [])).findtext(".//p")

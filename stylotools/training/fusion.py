@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import LogisticRegression
 
 from stylotools.evaluation.ratios import cllr, equal_error_rate
 from stylotools.stream.records import Record
@@ -66,6 +65,8 @@ class Cases:
 
 
 def _fit(inputs: Floats, same: NDArray[np.bool_], weights: Floats, penalty: float) -> Floats:
+    from sklearn.linear_model import LogisticRegression
+
     regression = LogisticRegression(C=1 / penalty, fit_intercept=False, solver="newton-cholesky")
     return np.asarray(regression.fit(inputs, same, sample_weight=weights).coef_[0] / np.log(10))
 
