@@ -122,6 +122,7 @@ def bomb(path):
         ("deep.html", b"<div>" * 5000 + b"words", "nested too deeply"),
         ("photo.jpg", b"\xff\xd8", "files of type .jpg"),
         ("really.txt", b"%PDF-1.4", "is a PDF"),
+        ("tagged", b'{"id":"a","text":"Words."}\n', "--format jsonl"),
         ("other.xml", b"<rss/>", "not TEI"),
         ("entity.xml", b'<!DOCTYPE TEI [<!ENTITY x SYSTEM "good.txt">]><TEI><text>&x;</text></TEI>', "not resolved"),
         ("essay.csv", b"Student,Essay\nAnn,Words", "--text-field"),

@@ -13,15 +13,15 @@ from stylotools.text.memo import Memo
 from stylotools.text.normalise import is_word
 
 _COMMON_WORDS = 60
-_SAMPLE = 20_000
+_SAMPLE_TO_LEARN, _SAMPLE_TO_CHECK = 20_000, 1500
 # Prose in a model's language seldom has under half the usual share of its common words; a sister language has less.
 _LEAST_OF_USUAL = 0.45
 _NO_WORD, _OTHER, _COMMON = range(3)
 
 
-def _sampled(tokens: list[str]) -> list[str]:
+def _sampled(tokens: list[str], most: int) -> list[str]:
     """A long text is sampled evenly, which is enough to tell its language."""
-    return tokens[:: len(tokens) // _SAMPLE + 1]
+    return tokens[:: len(tokens) // most + 1]
 
 
 def _has_letters(token: str) -> bool:
@@ -31,7 +31,7 @@ def _has_letters(token: str) -> bool:
 def word_counts(tokens: list[str]) -> Counter[str]:
     """Lower-cased words."""
     counts: Counter[str] = Counter()
-    for token, count in Counter(_sampled(tokens)).items():
+    for token, count in Counter(_sampled(tokens, _SAMPLE_TO_LEARN)).items():
         if _has_letters(token):
             counts[token.lower()] += count
     return counts
@@ -72,7 +72,7 @@ class Screen:
             return f"{subject} has no words; check that the right file was given"
         if len(tokens) < self.shortest:
             return f"{subject} is too short, at {len(tokens)} tokens; give at least {self.shortest}"
-        uses = np.bincount(self._kinds.array(_sampled(tokens)), minlength=3)
+        uses = np.bincount(self._kinds.array(_sampled(tokens, _SAMPLE_TO_CHECK)), minlength=3)
         if (share := uses[_COMMON] / max(1, uses[_COMMON] + uses[_OTHER])) < _LEAST_OF_USUAL * self.usual_share:
             return (
                 f"{subject} seems to be in another language, or not prose: the model's commonest words make up "

@@ -27,7 +27,7 @@ _shortened = Memo[str, str](lambda shape: _REPEATS.sub(r"\1\1", shape), 5000)
 _MOST_TYPES = 60_000
 _ASCII_SHAPES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "d" * 10)
 # A processor is quickest on what fits its cache, and a GPU on large batches.
-_WINDOWS = {"cpu": 512, "cuda": 65_536}
+_WINDOWS = {"cpu": 1024, "cuda": 65_536}
 _NOT_FOR_TAGGING = ["parser", "ner", "lemmatizer", "senter", "entity_linker", "textcat", "spancat"]
 
 

@@ -49,6 +49,10 @@ class GraphBuilder:
         """`tensor[start : len(tensor) - short_of_end]`"""
         return self.op("Slice", tensor, self.integers(start), self.integers(-short_of_end or 2**62))
 
+    def take(self, vector: str, places: str) -> str:
+        """`vector[places]`, several times as fast as by Gather."""
+        return self.op("GatherElements", vector, places)
+
     def finish(self, output: str, dtype: DTypeLike, shape: list[int | str]) -> bytes:
         outputs = [_declare(output, dtype, shape), *self._outputs]
         graph = onnx.helper.make_graph(self._nodes, "stylotools", self._inputs, outputs, self._constants)

@@ -80,20 +80,20 @@ def _graph(features: NgramFeatures, weights: Matrix) -> bytes:
     ones = g.op("Expand", g.constant(1), g.op("Shape", places))
     zeros = g.op("ConstantOfShape", g.integers(len(features.keys) + 1))
     counts = g.op("ScatterElements", zeros, places, ones, reduction="add")
-    present = g.op("Reshape", g.op("NonZero", counts), g.integers(-1))
+    present = g.op("Reshape", g.op("NonZero", g.op("Cast", counts, to=onnx.TensorProto.BOOL)), g.integers(-1))
     # A table is much quicker than Pow. Counts beyond its end are read as its last.
     damping = np.arange(4096) ** features.recipe.count_power
-    capped = g.op("Cast", g.op("Min", g.op("Gather", counts, present), g.constant(4095)), to=onnx.TensorProto.INT64)
-    damped = g.op("Gather", g.constant(damping), capped)
-    weighted = g.op("Mul", damped, g.op("Gather", g.constant([0, *features.scales]), present))
-    blocks = g.op("Gather", g.constant([0, *features.block_of], np.int32), present)
+    capped = g.op("Cast", g.op("Min", g.take(counts, present), g.constant(4095)), to=onnx.TensorProto.INT64)
+    damped = g.take(g.constant(damping), capped)
+    weighted = g.op("Mul", damped, g.take(g.constant([0, *features.scales]), present))
+    blocks = g.take(g.constant([0, *features.block_of], np.int32), present)
     floor = g.constant(np.full(len(features.recipe.blocks), 1e-12))
     squares = g.op("ScatterElements", floor, blocks, g.op("Mul", weighted, weighted), reduction="add")
-    values = g.op("Div", weighted, g.op("Gather", g.op("Sqrt", squares), blocks))
+    values = g.op("Div", weighted, g.take(g.op("Sqrt", squares), blocks))
     padded = np.vstack([np.zeros_like(weights[:1]), weights])
     steps = np.maximum(np.abs(padded).max(axis=1), 1e-12) / 127
     coded = g.op("Gather", g.constant((padded / steps[:, None]).round(), np.int8, "weights"), present)
-    scaled = g.op("Mul", values, g.op("Gather", g.constant(steps, name="steps"), present))
+    scaled = g.op("Mul", values, g.take(g.constant(steps, name="steps"), present))
     scores = g.op("MatMul", g.op("Unsqueeze", scaled, g.integers(0)), g.op("Cast", coded, to=onnx.TensorProto.FLOAT))
     g.output("places", places, np.int64, ["ngrams"])
     g.output("present", present, np.int64, ["present"])
@@ -103,10 +103,10 @@ def _graph(features: NgramFeatures, weights: Matrix) -> bytes:
 
 def _keys(g: GraphBuilder, features: NgramFeatures) -> str:
     words, tags = (g.input(name, np.int32, ["tokens"]) for name in ("words", "tags"))
-    stand_ins = g.op("Gather", g.constant(features.views.vocabulary.tag_as_word, np.int32), tags)
+    stand_ins = g.take(g.constant(features.views.vocabulary.tag_as_word, np.int32), tags)
     views = {"cased": words, "tag": tags}
     for name, table in features.views.tables.items():
-        listed = g.op("Gather", g.constant(table, np.int32), words)
+        listed = g.take(g.constant(table, np.int32), words)
         views[name] = g.op("Where", g.op("Equal", listed, g.constant(0, np.int32)), stand_ins, listed)
     wide = {name: g.op("Cast", view, to=onnx.TensorProto.INT64) for name, view in views.items()}
     keys = []

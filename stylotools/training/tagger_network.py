@@ -34,15 +34,21 @@ class TaggerNetwork(nn.Module):
         weights = {name: value.numpy() for name, value in self.state_dict().items()}
         graph = GraphBuilder()
 
-        def dense(source: str, name: str) -> str:
-            matrix, bias = weights[f"{name}.weight"].T, weights[f"{name}.bias"]
-            return graph.op("Gemm", source, graph.constant(matrix), graph.constant(bias))
-
-        hidden = graph.input("vectors", np.float32, ["tokens", WIDTH])
+        # As an image one pixel high, for which the runtime has its quickest convolutions.
+        row = graph.op(
+            "Reshape", graph.input("vectors", np.float32, ["tokens", WIDTH]), graph.integers(1, 1, -1, WIDTH)
+        )
+        hidden = graph.op("Transpose", row, perm=[0, 3, 1, 2])
         for index in range(LAYERS):
-            padded = graph.op("Pad", hidden, graph.integers(1, 0, 1, 0))
-            windows = graph.op("Concat", graph.rows(padded, 0, 2), hidden, graph.rows(padded, 2, 0), axis=1)
-            hidden = graph.op("Add", hidden, graph.op("Relu", dense(windows, f"layers.{index}")))
-        best = graph.op("ArgMax", dense(hidden, "output"), axis=1, keepdims=0)
+            filters = graph.constant(
+                weights[f"layers.{index}.weight"].reshape(WIDTH, 1, 3, WIDTH).transpose(0, 3, 1, 2)
+            )
+            change = graph.op(
+                "Conv", hidden, filters, graph.constant(weights[f"layers.{index}.bias"]), pads=[0, 1, 0, 1]
+            )
+            hidden = graph.op("Add", hidden, graph.op("Relu", change))
+        vectors = graph.op("Reshape", graph.op("Transpose", hidden, perm=[0, 2, 3, 1]), graph.integers(-1, WIDTH))
+        output = graph.constant(weights["output.weight"].T), graph.constant(weights["output.bias"])
+        best = graph.op("ArgMax", graph.op("Gemm", vectors, *output), axis=1, keepdims=0)
         embeddings = pack_array(weights["embedding.weight"].astype(np.float16))
         return {"tagger.onnx": graph.finish(best, np.int64, ["tokens"]), "embeddings.npy": embeddings}

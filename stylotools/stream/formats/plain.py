@@ -7,6 +7,7 @@ from stylotools.stream.files import decode
 from stylotools.stream.formats import Source
 
 _FRONT_MATTER = re.compile(r"\A---\n\w[\w -]*:.*?\n(---|\.\.\.)\n", re.DOTALL)
+_RECORD = re.compile(rb'\{"\w+": ?[^\n]*\}\r?(\n|\Z)')
 _DISGUISES = {b"%PDF-": "a PDF", b"PK\x03\x04": "a zip archive, such as .docx", b"{\\rtf": "RTF"}
 
 
@@ -14,6 +15,10 @@ def read_text(source: Source) -> str:
     for start, kind in _DISGUISES.items():
         if source.data.startswith(start):
             raise RecordError(f"the file is {kind}, not plain text", "correct its name, or save it as text")
+    if _RECORD.match(source.data):
+        raise RecordError(
+            "the file holds JSON records, not plain text", "end its name in .jsonl, or use --format jsonl"
+        )
     return decode(source.data, source.encoding)
 
 
