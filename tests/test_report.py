@@ -11,7 +11,10 @@ import subprocess
 import lxml.html
 import pytest
 from population import pairs
+from scipy.stats import binomtest
 from support import example, save, shell, stylo
+
+from stylotools import api
 
 NASTY = "<script>document.title='owned'</script> $\\frac{$ =1+1"
 BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -60,6 +63,13 @@ def test_a_browser_runs_nothing_and_draws_the_page(tmp_path, attribution):
 def test_the_main_figure_alone(tmp_path, attribution, suffix, start):
     stylo("report", "-o", tmp_path / f"f.{suffix}", stdin=[attribution])
     assert (tmp_path / f"f.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_small_validation_is_not_passed_off_as_certainty(tmp_path, attribution):
+    held_out = {"n": 20, "accuracy": 0.9, "new_works": True}
+    api.report([attribution | {"stylo": attribution["stylo"] | {"held_out": held_out}}], tmp_path / "r.html")
+    highest = binomtest(2, 20).proportion_ci(method="wilson").high
+    assert f"cannot rule out an error rate of {highest:.0%}" in (tmp_path / "r.html").read_text()
 
 
 def test_each_kind_of_result_gets_its_figures(tmp_path, ngram_model, verify_model):

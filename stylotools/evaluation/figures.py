@@ -33,9 +33,15 @@ def middle(figures: Iterable[float | None]) -> list[float] | None:
     return np.quantile(defined, [0.025, 0.975]).round(6).tolist() if defined else None
 
 
+def highest_share(found: float, units: int) -> float:
+    """The top of Wilson's 95% interval."""
+    reach = (_Z_SQUARED * (found * (1 - found) * units + _Z_SQUARED / 4)) ** 0.5
+    return float((found * units + _Z_SQUARED / 2 + reach) / (units + _Z_SQUARED))
+
+
 def widened(interval: list[float] | None, units: int) -> list[float] | None:
     """Resampling finds no doubt in a share of none or all, so there Wilson's interval stands in."""
-    doubt = round(_Z_SQUARED / (units + _Z_SQUARED), 6)
+    doubt = round(highest_share(0, units), 6)
     return [0.0, doubt] if interval == [0, 0] else [round(1 - doubt, 6), 1.0] if interval == [1, 1] else interval
 
 

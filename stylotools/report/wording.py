@@ -4,11 +4,13 @@ from collections import Counter
 
 import numpy as np
 
+from stylotools.evaluation.figures import highest_share
 from stylotools.report.batch import FLAGGED, OPEN, REJECTED, Batch, Case, held_out
 from stylotools.report.rows import known_name
 from stylotools.stream.records import Record
 
 _STRENGTHS = ((3, "very strongly"), (2, "strongly"), (1, "moderately"), (0, "weakly"))
+_FEW_PASSAGES = 100
 _LIMITS = [
     "This is evidence, not proof. Do not act against anyone on this page alone.",
     "Editing, translation, quotation, collaboration, imitation and writing aids all change a style.",
@@ -134,6 +136,8 @@ def error_rates(batch: Batch) -> list[str]:
             if "n" in record
             else f"In its validation, the model was wrong on {wrong:.0%} of pairs when it had to decide."
         )
+        if 0 < record.get("n", 0) < _FEW_PASSAGES:
+            said.append(f"So few cannot rule out an error rate of {highest_share(wrong, record['n']):.0%}.")
         if record.get("new_works") is False:
             said.append("Those came from the works it learnt from, so expect many more errors on new works.")
     return said or ["These results do not say how often their model is wrong."]
