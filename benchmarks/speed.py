@@ -60,8 +60,11 @@ def text() -> Rows:
 
 
 def jobs() -> Rows:
-    for command, inputs in (("tag", "books.jsonl"), ("unmask", "many.jsonl"), ("verify", "many.jsonl")):
-        one, two = (shell(f"stylo-{command} -j {count} {inputs} >/dev/null") for count in (1, 2))
+    """The best of three alternating runs, because a shared machine's speed drifts by more than is measured here."""
+    shell("head -n 500 many.jsonl > some.jsonl")
+    for command, inputs in (("tag", "books.jsonl"), ("unmask", "some.jsonl"), ("verify", "some.jsonl")):
+        runs = [shell(f"stylo-{command} -j {count} {inputs} >/dev/null") for count in (1, 2) * 3]
+        one, two = (min(runs[first::2], key=lambda run: run.seconds) for first in (0, 1))
         name = f"`stylo-{command} -j 2`, against `-j 1`"
         yield row(name, f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", one.seconds / two.seconds, two)
 
