@@ -7,7 +7,7 @@ from hypothesis import settings
 from population import documents
 from support import EXAMPLES, stylo
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
 
