@@ -74,16 +74,16 @@ def variants(names: list[str], flags: list[str]) -> Iterator[list[object]]:
 
 def ablation(names: list[str]) -> Iterator[list[object]]:
     """Held-out training works only, so that the test sets play no part in choosing."""
-    from stylotools.stream.filters import map_every
-    from stylotools.stream.models import Model
-    from stylotools.stream.sources import Reader
+    from stylotools.attribution.methods.ngram.selection import BLOCKS, Recipe
+    from stylotools.attribution.training import AttributeSettings, train_attributor
+    from stylotools.core.models import Model
+    from stylotools.features.corpus import gather, training_document
+    from stylotools.reading.operands import Reader
+    from stylotools.runtime.filters import map_every
+    from stylotools.runtime.progress import Progress
     from stylotools.text.elide import Elider
     from stylotools.text.preparation import Preparation
     from stylotools.text.taggers import CnnTagger
-    from stylotools.training.attribute import AttributeSettings, train_attributor
-    from stylotools.training.corpus import gather, training_document
-    from stylotools.training.ngram_features import BLOCKS, Recipe
-    from stylotools.training.progress import Progress
 
     prepare = Preparation(CnnTagger(Model.bundled("tagger")), Elider.by_frequency("en", 50_000))
     sources = (Reader().items([str(CORPORA / name / "train.jsonl.gz")]) for name in names)

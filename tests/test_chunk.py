@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import EXAMPLES, example, stylo
 
-from stylotools.stream.items import Item
+from stylotools.runtime.items import Item
 from stylotools.text.chunk import Bootstrap, Paragraphs, Segments
 from stylotools.text.preparation import tokenised
 from stylotools.text.rejoin import rejoined

@@ -12,13 +12,13 @@ from sklearn.model_selection import cross_val_predict
 from support import CORPORA, EXAMPLES, example, needs_corpora, shell, stylo, voice
 
 from stylotools import api
-from stylotools.attribution.delta import Delta
-from stylotools.stream.models import Model
-from stylotools.stream.onnx_session import Graph
-from stylotools.training import ridge
-from stylotools.training.folds import NEVER, assign_folds
-from stylotools.training.ngram import NgramLearner
-from stylotools.training.ngram_features import Recipe
+from stylotools.attribution.methods.delta import Delta
+from stylotools.attribution.methods.ngram import ridge
+from stylotools.attribution.methods.ngram.fitting import NgramLearner
+from stylotools.attribution.methods.ngram.selection import Recipe
+from stylotools.core.models import Model
+from stylotools.features.folds import NEVER, assign_folds
+from stylotools.runtime.onnx_session import Graph
 
 TRUTH = {each["id"]: each["author"] for each in map(json.loads, example("truth.jsonl").splitlines())}
 GERMAN = "Der Hund lief über die Straße, weil er seinen Herrn auf der anderen Seite gesehen hatte. " * 12

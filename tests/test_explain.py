@@ -10,9 +10,9 @@ from population import written_by
 from support import EXAMPLES, example, stylo, voice
 
 from stylotools import api
-from stylotools.attribution.judge import Judge
-from stylotools.stream.models import Model
-from stylotools.stream.records import PER_TOKEN
+from stylotools.attribution.ranking import Judge
+from stylotools.core.models import Model
+from stylotools.core.records import PER_TOKEN
 
 
 def less(document, places):

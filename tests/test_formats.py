@@ -15,7 +15,7 @@ from reportlab.pdfgen.canvas import Canvas
 from support import CORPORA, example, needs_corpora, shell, stylo
 
 from stylotools import api
-from stylotools.stream.cleaning import cleaned
+from stylotools.reading.cleaning import cleaned
 
 PROSE = example("disputed/1.txt").strip() + "\n\n“Café,” she said; and that was <all> & more."
 PARAGRAPHS = PROSE.split("\n\n")

@@ -7,10 +7,11 @@ import onnx
 import pytest
 from support import FIXTURES, ROOT, shell, stylo
 
-from stylotools.errors import StyloError
-from stylotools.stream.models import FORMAT, Model, check_replaceable
-from stylotools.stream.onnx_session import Graph
-from stylotools.training.graphs import GraphBuilder
+from stylotools.core.errors import StyloError
+from stylotools.core.models import FORMAT, Model
+from stylotools.runtime.graphs import GraphBuilder
+from stylotools.runtime.model_folders import check_replaceable
+from stylotools.runtime.onnx_session import Graph
 
 
 def edit(folder, **changes):

@@ -7,12 +7,12 @@ import pytest
 import torch
 from torch.nn import functional
 
-from stylotools.attribution.paper import by_vote
+from stylotools.attribution.methods.cnn.network import PaperNetwork
+from stylotools.attribution.methods.cnn.scoring import by_vote
+from stylotools.attribution.methods.cnn.vectors import read_vectors
 from stylotools.attribution.vocabulary import Vocabulary, segment
-from stylotools.errors import StyloError
-from stylotools.stream.onnx_session import Graph
-from stylotools.training.paper_network import PaperNetwork
-from stylotools.training.vectors import read_vectors
+from stylotools.core.errors import StyloError
+from stylotools.runtime.onnx_session import Graph
 
 WORDS, TAGS = 40, 6
 
@@ -102,7 +102,7 @@ def test_cut_off_vectors_are_refused(tmp_path):
 
 
 def test_the_gpus_search_for_peaks_agrees_with_the_processors():
-    from stylotools.training.paper_network import _winners, _winners_by_torch
+    from stylotools.attribution.methods.cnn.network import _winners, _winners_by_torch
 
     draw = np.random.default_rng(0)
     tables, ends = draw.random((2, 500, 3, 8), np.float32), np.array([3, 50, 120])

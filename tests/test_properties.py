@@ -6,9 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from stylotools import api
-from stylotools.stream.filters import Filter
-from stylotools.stream.items import Item
-from stylotools.stream.records import without
+from stylotools.core.records import without
+from stylotools.runtime.filters import Filter
+from stylotools.runtime.items import Item
 
 TAG, ELIDE = api.Tagger(), api.Elider(text=api.TextSettings(keep=50))
 NAMES = "id text tokens offsets pos elided pair chunk stylo stages author work same curve Text of index count"

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score
 from support import CORPORA, needs_corpora, save, stylo
 
-from stylotools.errors import StyloError
+from stylotools.core.errors import StyloError
 from stylotools.evaluation.score import score
 
 PAN_KEYS = ["auc", "c@1", "f_05_u", "F1", "brier", "overall"]

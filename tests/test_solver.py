@@ -7,9 +7,9 @@ from sklearn.svm import LinearSVC
 from support import voice
 
 from stylotools.text.tokenise import Tokeniser
-from stylotools.verification import curves
-from stylotools.verification.settings import Unmasking
-from stylotools.verification.solver import accuracies
+from stylotools.verification.unmasking import curves
+from stylotools.verification.unmasking.settings import Unmasking
+from stylotools.verification.unmasking.solver import accuracies
 
 
 def by_linear_svc(counts, labels, held_out, rounds, remove, cost):

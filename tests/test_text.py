@@ -12,9 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import CORPORA, EXAMPLES, example, needs_corpora, stylo
 
-from stylotools.errors import StyloError
-from stylotools.stream.models import Model
-from stylotools.stream.onnx_session import Graph
+from stylotools.core.errors import StyloError
+from stylotools.core.models import Model
+from stylotools.runtime.onnx_session import Graph
 from stylotools.text import taggers
 from stylotools.text.elide import Elider, read_word_list
 from stylotools.text.tokenise import Tokeniser
@@ -86,7 +86,7 @@ def test_a_student_learns_its_teachers_tags(rule_pipeline, tmp_path):
 def test_the_exported_tagger_equals_the_network():
     import torch
 
-    from stylotools.training.tagger_network import TaggerNetwork
+    from stylotools.text.tagger_network import TaggerNetwork
 
     torch.manual_seed(0)
     network = TaggerNetwork(features=50, tags=7)

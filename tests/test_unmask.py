@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from support import CORPORA, EXAMPLES, ROOT, example, needs_corpora, save, shell, stylo, voice
 
-from stylotools.stream.models import Model
-from stylotools.verification.unmasker import Unmasker, curve_features
+from stylotools.core.models import Model
+from stylotools.verification.unmasking.unmasker import Unmasker, curve_features
 
 LONG = example("long.txt")
 VALID = json.loads((ROOT / "models/unmask/model.json").read_text())["valid_for"]

@@ -12,9 +12,10 @@ from sklearn.metrics import roc_auc_score
 from support import CORPORA, example, needs_corpora, save, shell, stylo
 
 from stylotools import api
-from stylotools.evaluation import ratios
-from stylotools.training import fusion, verify_trials
-from stylotools.verification import analysis, intrinsic
+from stylotools.features import ratio_metrics as ratios
+from stylotools.verification import analysis, fusion
+from stylotools.verification import trials as verify_trials
+from stylotools.verification.evidence import excerpts as intrinsic
 from stylotools.verification.ratios import RATES
 
 UNSEEN = pairs(range(100, 140))

@@ -5,9 +5,9 @@ from stylotools.api.judging import Attributor, Unmasker, Verifier
 from stylotools.api.outcomes import report, score
 from stylotools.api.stages import Chunker, Elider, Tagger, pair
 from stylotools.api.training import cross_validate, train_attribute, train_tagger, train_unmask, train_verify
-from stylotools.errors import MisuseError, RecordError, StyloError
-from stylotools.stream.records import Record
-from stylotools.training.progress import Progress
+from stylotools.core.errors import MisuseError, RecordError, StyloError
+from stylotools.core.records import Record
+from stylotools.runtime.progress import Progress
 
 __all__ = [
     "Attributor",

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from stylotools.errors import MisuseError, RecordError
-from stylotools.stream import formats
-from stylotools.stream.fields import Fields
-from stylotools.stream.items import Item
-from stylotools.stream.models import Model
-from stylotools.stream.records import Record, check_labels, map_documents
-from stylotools.stream.sources import Reader
+from stylotools.core.errors import MisuseError, RecordError
+from stylotools.core.models import Model
+from stylotools.core.records import Record, check_labels, map_documents
+from stylotools.reading import formats
+from stylotools.reading.fields import Fields
+from stylotools.reading.operands import Reader
+from stylotools.runtime.items import Item
 from stylotools.text.elide import Elider, read_word_list
 from stylotools.text.preparation import Preparation
 from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger, Tagger

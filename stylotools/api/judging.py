@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from stylotools.api.inputs import PathName, Records, as_items, as_record, load
-from stylotools.errors import MisuseError
-from stylotools.stream.filters import map_every
-from stylotools.stream.records import Record
+from stylotools.core.errors import MisuseError
+from stylotools.core.records import Record
+from stylotools.runtime.filters import map_every
 from stylotools.text.preparation import Preparation
 
 Side = str | Record | Sequence[str | Record]
@@ -61,7 +61,7 @@ class Unmasker:
         explain: bool = False,
         **curve: Any,
     ) -> None:
-        from stylotools.verification import unmasker
+        from stylotools.verification.unmasking import unmasker
 
         loaded = load(model, "unmask")
         self._unmasker = unmasker.Unmasker(
@@ -98,7 +98,7 @@ class Verifier:
         policy = verifier.Policy(method, prior, false_same, false_different, seed)
         loaded = load(model, "verify")
         if reference is not None:
-            from stylotools.training.reference import adapted, reference_document
+            from stylotools.verification.reference import adapted, reference_document
 
             prepare = partial(reference_document, Preparation.of(loaded, spacy))
             loaded = adapted(loaded, list(map_every(prepare, as_items(reference))))

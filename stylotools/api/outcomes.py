@@ -4,9 +4,9 @@ import os
 from functools import partial
 
 from stylotools.api.inputs import PathName, Records, as_items
-from stylotools.stream import atomic
-from stylotools.stream.filters import map_every
-from stylotools.stream.records import BULKY, Record, without
+from stylotools.core.records import BULKY, Record, without
+from stylotools.runtime import atomic
+from stylotools.runtime.filters import map_every
 
 
 def labels_in(truth: Records | None) -> list[Record] | None:

@@ -15,14 +15,14 @@ from stylotools.api.inputs import (
     chosen_tagger,
     load,
 )
-from stylotools.errors import MisuseError
-from stylotools.stream.models import Model
-from stylotools.stream.records import Record, check_document, map_documents
+from stylotools.core.errors import MisuseError
+from stylotools.core.models import Model
+from stylotools.core.records import Record, check_document, map_documents
+from stylotools.features.pairs import KnownTexts, balanced_pairs, labelled
 from stylotools.text import chunk
 from stylotools.text.preparation import Preparation, retagged, with_any_tokens
 from stylotools.text.taggers import CnnTagger
 from stylotools.text.tokenise import Tokeniser
-from stylotools.verification.pairing import KnownTexts, balanced_pairs, labelled
 
 USUAL = TextSettings()
 

@@ -11,17 +11,18 @@ from typing import Any
 from stylotools.api.inputs import PathName, Records, TextSettings, as_items, chosen_preparation, load
 from stylotools.api.outcomes import labels_in
 from stylotools.api.stages import USUAL
-from stylotools.errors import MisuseError, StyloError
+from stylotools.core.errors import MisuseError, StyloError
+from stylotools.core.models import Model
+from stylotools.core.records import Record, stages
 from stylotools.evaluation.truth import by_id
-from stylotools.stream import files
-from stylotools.stream.filters import map_every
-from stylotools.stream.models import Model, check_replaceable
-from stylotools.stream.records import Record, stages
+from stylotools.features import corpus
+from stylotools.reading import files
+from stylotools.runtime.filters import map_every
+from stylotools.runtime.model_folders import check_replaceable, save
+from stylotools.runtime.progress import Progress
 from stylotools.text.chunk import Segments
 from stylotools.text.taggers import SpacyTagger
 from stylotools.text.tokenise import Tokeniser
-from stylotools.training import corpus
-from stylotools.training.progress import Progress
 
 SILENT = Progress()
 _USUAL_KEEP: dict[str, int | str] = {"ngram": 50_000, "paper": 1000, "delta": "all"}
@@ -30,14 +31,14 @@ _USUAL_KEEP: dict[str, int | str] = {"ngram": 50_000, "paper": 1000, "delta": "a
 def _saved(folder: PathName, train: Callable[[], Model]) -> Record:
     check_replaceable(os.fspath(folder))  # now, and not after the training
     model = train()
-    model.save(os.fspath(folder))
+    save(model, os.fspath(folder))
     return {"model": files.printable(os.fspath(folder)), **{key: model[key] for key in ("trained_on", "quality")}}
 
 
 def _require_torch(device: str) -> None:
     if find_spec("torch") is None:
         raise StyloError("this training needs torch", 'run pip install ".[train]" in the stylotools checkout')
-    from stylotools.training.devices import check_device
+    from stylotools.runtime.devices import check_device
 
     check_device(device)
 
@@ -58,8 +59,8 @@ def _attribution_corpus(
     jobs: int = 1,
 ) -> tuple[list[Record], Callable[[list[Record], Progress], Model]]:
     """The prepared documents, and what trains a model on any of them."""
-    from stylotools.training.attribute import AttributeSettings, train_attributor
-    from stylotools.training.leaks import without_leaks
+    from stylotools.attribution.training import AttributeSettings, train_attributor
+    from stylotools.features.leaks import without_leaks
 
     if arch not in _USUAL_KEEP or distance not in ("cosine", "burrows"):
         raise MisuseError("arch must be ngram, paper or delta, and distance cosine or burrows")
@@ -78,7 +79,7 @@ def _attribution_corpus(
     def train(texts: list[Record], progress: Progress) -> Model:
         if arch != "paper":
             return train_attributor(texts, prepare, AttributeSettings(arch, tokens, distance, mfw), progress)
-        from stylotools.training.paper import PaperSettings, train_paper
+        from stylotools.attribution.methods.cnn.fitting import PaperSettings, train_paper
 
         return train_paper(
             texts, held_out, prepare, PaperSettings(tokens, epochs, seed, vectors, text.device), progress
@@ -101,7 +102,7 @@ def cross_validate(
     documents: Records, folds: int, folder: PathName | None = None, *, progress: Progress = SILENT, **settings: Any
 ) -> list[Record]:
     """Out-of-fold attributions, under the settings of `train_attribute`. With `folder`, a model is trained too."""
-    from stylotools.training import attribute
+    from stylotools.attribution import training as attribute
 
     if folds < 2:
         raise MisuseError("cross-validation needs at least two folds")
@@ -127,7 +128,7 @@ def train_verify(
     progress: Progress = SILENT,
 ) -> Record:
     """From labelled documents or labelled pairs."""
-    from stylotools.training.verify import VerifySettings, train_verifier, training_record
+    from stylotools.verification.training import VerifySettings, train_verifier, training_record
 
     def model() -> Model:
         prepare = chosen_preparation(text, "all", progress.warn)
@@ -153,9 +154,9 @@ def train_unmask(
     **curve: Any,
 ) -> Record:
     """From labelled pairs or stored curves. `curve` is as for `Unmasker`."""
-    from stylotools.training.unmask import labelled_pair, side_lengths, train_unmasker
-    from stylotools.verification.settings import Unmasking
-    from stylotools.verification.unmasker import CurveMaker
+    from stylotools.verification.unmasking.settings import Unmasking
+    from stylotools.verification.unmasking.training import labelled_pair, side_lengths, train_unmasker
+    from stylotools.verification.unmasking.unmasker import CurveMaker
 
     settings, tokeniser = Unmasking().changed(**curve), Tokeniser(lang or "en")
 
@@ -184,7 +185,7 @@ def train_tagger(
 ) -> Record:
     """Distils the spaCy pipeline's tagger. The documents need no labels."""
     _require_torch(device)
-    from stylotools.training import tagger
+    from stylotools.text import tagger_training as tagger
 
     def model() -> Model:
         teacher = tagger.Teacher(SpacyTagger(spacy), seed)

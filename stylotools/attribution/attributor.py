@@ -1,8 +1,8 @@
 """Documents and chunks to attributions."""
 
-from stylotools.attribution.judge import RESULT_FIELDS, Judge
-from stylotools.stream.models import Model
-from stylotools.stream.records import (
+from stylotools.attribution.ranking import RESULT_FIELDS, Judge
+from stylotools.core.models import Model
+from stylotools.core.records import (
     BULKY,
     Record,
     check_document,

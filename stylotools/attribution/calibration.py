@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.interpolation import between_rows
+from stylotools.features.calibration import between_rows
 
 Floats = NDArray[np.float64]
 

@@ -6,13 +6,13 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from stylotools.attribution.delta import Delta
-from stylotools.attribution.ngram import KEY_BITS, NgramModel
-from stylotools.attribution.paper import PaperCnn
+from stylotools.attribution.methods.cnn.scoring import PaperCnn
+from stylotools.attribution.methods.delta import Delta
+from stylotools.attribution.methods.ngram.scoring import KEY_BITS, NgramModel
 from stylotools.attribution.vocabulary import WIDEST, Rows, segment
-from stylotools.stream.records import Record
+from stylotools.core.records import Record
+from stylotools.features.explanation import Floats, for_and_against, passages, per_thousand, strongest
 from stylotools.text.chunk import Span
-from stylotools.text.explanation import Floats, for_and_against, passages, per_thousand, strongest
 
 Rivals = dict[str, int]
 

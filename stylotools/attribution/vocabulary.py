@@ -4,8 +4,8 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from stylotools.stream.models import Model
-from stylotools.stream.records import Record
+from stylotools.core.models import Model
+from stylotools.core.records import Record
 from stylotools.text.chunk import Span
 from stylotools.text.memo import Memo
 

@@ -13,13 +13,13 @@ import click
 
 from stylotools import __version__
 from stylotools.cli.process import SOME_REJECTED, complain
-from stylotools.errors import MisuseError
+from stylotools.core.errors import MisuseError
 
 if TYPE_CHECKING:
-    from stylotools.stream.filters import Filter, Stage
-    from stylotools.stream.items import Item
-    from stylotools.stream.records import Record
-    from stylotools.stream.sources import Reader
+    from stylotools.core.records import Record
+    from stylotools.reading.operands import Reader
+    from stylotools.runtime.filters import Filter, Stage
+    from stylotools.runtime.items import Item
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -67,8 +67,8 @@ class Inputs:
     lists_files: bool = False
 
     def reader(self, folder_field: str = "author") -> "Reader":
-        from stylotools.stream.fields import Fields
-        from stylotools.stream.sources import Reader
+        from stylotools.reading.fields import Fields
+        from stylotools.reading.operands import Reader
 
         names = Fields(self.text_field, self.id_field, self.author_field, self.lists_files)
         labelling = self.labels, self.metadata, self.scrub, self.part
@@ -174,7 +174,7 @@ seed_option = click.option(
 
 def _present_device(_context: click.Context, _option: click.Parameter, device: str) -> str:
     if device == "cuda":
-        from stylotools.stream.onnx_session import check_cuda
+        from stylotools.runtime.onnx_session import check_cuda
 
         check_cuda()
     return device
@@ -226,9 +226,9 @@ class Outputs:
         always_journal: bool = False,
     ) -> int:
         """Run a filter, and return the exit status. `model` tells --resume what, beside the flags, results rest on."""
-        from stylotools.stream import atomic
-        from stylotools.stream.journal import Resumption
-        from stylotools.stream.records import encode
+        from stylotools.core.records import encode
+        from stylotools.runtime import atomic
+        from stylotools.runtime.journal import Resumption
 
         resumption = None
         if atomic.is_file_target(self.output):
@@ -246,13 +246,13 @@ class Outputs:
         items: Iterator["Item"],
         render: Callable[["Record"], bytes] | None = None,
     ) -> int:
-        from stylotools.stream.records import encode
+        from stylotools.core.records import encode
 
         refuse_with("results that are made from all the input together", "resume")
         return self._status(self._filter().run_on_all(check, combine, items, render or encode))
 
     def _filter(self) -> "Filter":
-        from stylotools.stream.filters import Filter
+        from stylotools.runtime.filters import Filter
 
         return Filter(complain, self.output, self.rejects, self.jobs, self.strict, self.line_buffered, self.cluster)
 

@@ -30,7 +30,7 @@ def pair(count: int | None, match: str | None, seed: int, known: str | None, inp
     pairs two texts of one work. With --known it pairs each input with known texts.
     """
     from stylotools import api
-    from stylotools.verification.pairing import labelled
+    from stylotools.features.pairs import labelled
 
     if known:
         refuse_with("--known", "count", "match")

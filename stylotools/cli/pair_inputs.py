@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from stylotools.cli.options import Inputs
-from stylotools.errors import MisuseError, RecordError, StyloError
+from stylotools.core.errors import MisuseError, RecordError, StyloError
 
 if TYPE_CHECKING:
-    from stylotools.stream.items import Item
-    from stylotools.stream.records import Record
+    from stylotools.core.records import Record
+    from stylotools.runtime.items import Item
 
 known_option = click.option(
     "--known",
@@ -43,8 +43,8 @@ def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
 
 def _against_archive(inputs: Inputs, known: str) -> PairInputs:
     """A bad known text is a reject like any other, so that one stray file does not cost a whole night."""
-    from stylotools.stream.records import check_document
-    from stylotools.verification.pairing import KnownTexts
+    from stylotools.core.records import check_document
+    from stylotools.features.pairs import KnownTexts
 
     items, documents, bad = inputs.items("claimed_author"), [], []
     for item in inputs.other(known).items():
@@ -59,9 +59,9 @@ def _against_archive(inputs: Inputs, known: str) -> PairInputs:
 
 
 def _pair_of_operands(inputs: Inputs) -> "Item":
-    from stylotools.stream.filters import map_every
-    from stylotools.stream.items import Item
-    from stylotools.stream.records import check_document
+    from stylotools.core.records import check_document
+    from stylotools.runtime.filters import map_every
+    from stylotools.runtime.items import Item
 
     known, questioned = (list(map_every(check_document, inputs.reader().items([path]))) for path in inputs.operands)
     if len({document.get("author") for document in known}) > 1:

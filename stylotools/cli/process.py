@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 import click
 
 from stylotools import __version__
-from stylotools.errors import MisuseError, StyloError
+from stylotools.core.errors import MisuseError, StyloError
 
 FAILED, MISUSE, SOME_REJECTED = 1, 2, 3
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)

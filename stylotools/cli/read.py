@@ -23,12 +23,12 @@ def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
 
     Under a folder, a file's first sub-folder names its author. Every other command reads its inputs this way too.
     """
-    from stylotools.stream.records import map_documents
+    from stylotools.core.records import map_documents
 
     if not (summary or table):
         return outputs.run(lambda record: [map_documents(dict, record)], inputs.items())
+    from stylotools.features.corpus_summary import measured, summarise
     from stylotools.report.tables import render
-    from stylotools.text.summary import measured, summarise
 
     for_people = table or (sys.stdout.isatty() and not outputs.output)
     return outputs.run_on_all(

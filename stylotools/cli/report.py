@@ -6,7 +6,7 @@ import click
 
 from stylotools.cli.options import Inputs, quiet_option, result_input_options
 from stylotools.cli.process import command, run
-from stylotools.errors import StyloError
+from stylotools.core.errors import StyloError
 
 
 @command(

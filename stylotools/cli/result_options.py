@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import click
 
 from stylotools.cli.options import Outputs, group, refuse_with
-from stylotools.errors import MisuseError
+from stylotools.core.errors import MisuseError
 
 if TYPE_CHECKING:
-    from stylotools.stream.filters import Stage
-    from stylotools.stream.items import Item
-    from stylotools.stream.records import Record
+    from stylotools.core.records import Record
+    from stylotools.runtime.filters import Stage
+    from stylotools.runtime.items import Item
 
 
 @dataclass(frozen=True)

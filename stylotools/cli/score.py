@@ -40,9 +40,9 @@ def score(
     wrong. Any bad record stops the run.
     """
     from stylotools import api
+    from stylotools.core.records import encode
     from stylotools.report.tables import render
-    from stylotools.stream import atomic
-    from stylotools.stream.records import encode
+    from stylotools.runtime import atomic
 
     labels, others = (inputs.plain(path).items() if path else None for path in (truth, against))
     metrics = api.score(inputs.items(), labels, allow_missing=allow_missing, sweep=sweep, against=others)

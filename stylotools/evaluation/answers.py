@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from stylotools.errors import StyloError
-from stylotools.evaluation.figures import middle, ratio, resamples, rounded, widened
-from stylotools.evaluation.ratios import Flags, Floats, auc, cllr, equal_error_rate
-from stylotools.stream.records import Record, wrong_field
+from stylotools.core.errors import StyloError
+from stylotools.core.records import Record, ratio, rounded, wrong_field
+from stylotools.evaluation.figures import middle, resamples, widened
+from stylotools.features.ratio_metrics import Flags, Floats, auc, cllr, equal_error_rate
 
 THRESHOLDS = (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.0)
 _WITH_INTERVALS = ("c@1", "answered", "false_same", "false_different", "lr_auc", "cllr")

@@ -6,8 +6,8 @@ from statistics import fmean
 
 import numpy as np
 
-from stylotools.evaluation.figures import middle, ratio, resamples, rounded, widened
-from stylotools.stream.records import Record, document_id, is_list_of, plain_name, wrong_field
+from stylotools.core.records import Record, document_id, is_list_of, plain_name, ratio, rounded, wrong_field
+from stylotools.evaluation.figures import middle, resamples, widened
 
 RANKS = (1, 5, 10, 20, 50)
 

@@ -5,19 +5,11 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.errors import StyloError
-from stylotools.stream.records import Record
+from stylotools.core.errors import StyloError
+from stylotools.core.records import Record
 
 _RESAMPLES = 1000
 _Z_SQUARED = 1.959964**2
-
-
-def rounded(value: float | None) -> float | None:
-    return None if value is None else round(float(value), 6)
-
-
-def ratio(part: float, whole: float) -> float | None:
-    return rounded(part / whole) if whole else None
 
 
 def resamples(units: int) -> Iterator[NDArray[np.intp]]:

@@ -1,10 +1,10 @@
 """Results and truth to one object of metrics."""
 
-from stylotools.errors import MisuseError, RecordError, StyloError
+from stylotools.core.errors import MisuseError, RecordError, StyloError
+from stylotools.core.records import BULKY, Record, without
 from stylotools.evaluation import answers, attributions
 from stylotools.evaluation.figures import mcnemar
 from stylotools.evaluation.truth import by_id, unanswered, with_truth
-from stylotools.stream.records import BULKY, Record, without
 
 
 def check_result(record: Record) -> Record:

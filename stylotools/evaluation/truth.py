@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from stylotools.errors import StyloError
-from stylotools.stream.records import Record, document_id
+from stylotools.core.errors import StyloError
+from stylotools.core.records import Record, document_id
 
 
 def by_id(records: Iterable[Record], what: str) -> dict[str, Record]:

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from stylotools.errors import StyloError
+from stylotools.core.errors import StyloError
+from stylotools.core.records import Record, document_id, is_list_of, stages, without, wrong_field
 from stylotools.evaluation.attributions import has_unlisted_author
 from stylotools.evaluation.score import check_result, score
 from stylotools.evaluation.truth import by_id, with_truth
-from stylotools.stream.records import Record, document_id, is_list_of, stages, without, wrong_field
 
 REJECTED, FLAGGED, OPEN, ROUTINE = range(4)
 _KEPT_RANKS = 50

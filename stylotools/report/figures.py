@@ -12,11 +12,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from stylotools.core.records import Record
 from stylotools.evaluation import answers, attributions
 from stylotools.report.batch import Batch, Case, held_out
 from stylotools.report.rows import shown
 from stylotools.report.wording import outcome
-from stylotools.stream.records import Record
 from stylotools.verification.ratios import SHOWN_RATES
 
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8a8a"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import jinja2
 
-from stylotools.errors import MisuseError, StyloError
+from stylotools.core.errors import MisuseError, StyloError
 from stylotools.report import figures, wording
 from stylotools.report.batch import REJECTED, ROUTINE, Batch
 

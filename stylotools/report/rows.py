@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from stylotools.stream.records import Record
+from stylotools.core.records import Record
 
 # Each column's width in a terminal. The columns of no fixed width come last there.
 COLUMNS = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from stylotools.core.records import Record
 from stylotools.report.rows import shown
-from stylotools.stream.records import Record
 
 _LEVELS = ("segments", "documents")
 

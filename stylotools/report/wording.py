@@ -4,10 +4,10 @@ from collections import Counter
 
 import numpy as np
 
+from stylotools.core.records import Record
 from stylotools.evaluation.figures import highest_share
 from stylotools.report.batch import FLAGGED, OPEN, REJECTED, Batch, Case, held_out
 from stylotools.report.rows import known_name
-from stylotools.stream.records import Record
 
 _STRENGTHS = ((3, "very strongly"), (2, "strongly"), (1, "moderately"), (0, "weakly"))
 _FEW_PASSAGES = 100

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.compiled import kernel
+from stylotools.runtime.kernels import kernel
 
 
 def random_state(seed: int) -> NDArray[np.uint64]:

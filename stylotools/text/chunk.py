@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import Protocol
 
-from stylotools.errors import MisuseError, RecordError
-from stylotools.stream.records import PER_TOKEN, Record, with_stage
+from stylotools.core.errors import MisuseError, RecordError
+from stylotools.core.records import PER_TOKEN, Record, with_stage
 from stylotools.text.normalise import is_word
 from stylotools.text.preparation import spaced
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, islice
 from pathlib import Path
 
-from stylotools.errors import MisuseError, RecordError, StyloError
-from stylotools.stream import files
-from stylotools.stream.models import digest
-from stylotools.stream.records import Record, sides
+from stylotools.core.errors import MisuseError, RecordError, StyloError
+from stylotools.core.models import digest
+from stylotools.core.records import Record, sides
+from stylotools.reading import files
 from stylotools.text.memo import Memo
 from stylotools.text.normalise import is_word, normalise
 

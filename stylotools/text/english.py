@@ -13,9 +13,9 @@ from typing import Any
 
 import orjson
 
-from stylotools.errors import StyloError
-from stylotools.stream import atomic
-from stylotools.stream.records import Record
+from stylotools.core.errors import StyloError
+from stylotools.core.records import Record
+from stylotools.runtime import atomic
 
 _SEARCHES = ("prefix_search", "suffix_search", "infix_finditer", "url_match")
 

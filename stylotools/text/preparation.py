@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
-from stylotools.errors import MisuseError, RecordError, StyloError
-from stylotools.stream.models import Model
-from stylotools.stream.records import Record, describe, stages, with_stage, without
+from stylotools.core.errors import MisuseError, RecordError, StyloError
+from stylotools.core.models import Model
+from stylotools.core.records import Record, describe, stages, with_stage, without
 from stylotools.text.elide import Elider
 from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger, Tagger
 from stylotools.text.tokenise import Tokeniser, align

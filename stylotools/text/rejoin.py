@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 
-from stylotools.errors import RecordError
-from stylotools.stream.items import Item
-from stylotools.stream.records import PER_TOKEN, Record, check_document, stages, without
+from stylotools.core.errors import RecordError
+from stylotools.core.records import PER_TOKEN, Record, check_document, stages, without
+from stylotools.runtime.items import Item
 
 _Group = dict[int, tuple[Item, Record]]
 

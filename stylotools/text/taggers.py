@@ -11,10 +11,10 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from stylotools.errors import StyloError
-from stylotools.stream.models import Model
-from stylotools.stream.onnx_session import Graph
-from stylotools.stream.records import Record
+from stylotools.core.errors import StyloError
+from stylotools.core.models import Model
+from stylotools.core.records import Record
+from stylotools.runtime.onnx_session import Graph
 from stylotools.text.memo import Memo, Numbering, written
 from stylotools.text.normalise import normalise
 from stylotools.text.tokenise import Tokeniser

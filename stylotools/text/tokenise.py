@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.errors import MisuseError, StyloError
+from stylotools.core.errors import MisuseError, StyloError
 from stylotools.text.english import english_rules
 from stylotools.text.memo import Memo, Numbering, written
 from stylotools.text.normalise import normalise, pieces

@@ -8,16 +8,16 @@ import numpy as np
 import orjson
 from cachetools import LRUCache
 
-from stylotools.stream.models import Model
-from stylotools.stream.records import PER_TOKEN, Record, stages
-from stylotools.text import overlap
+from stylotools.core.models import Model
+from stylotools.core.records import PER_TOKEN, Record, stages
+from stylotools.features import overlap
+from stylotools.features.profiles import within
+from stylotools.features.prose_check import Screen
+from stylotools.features.style_space import Point, Space
 from stylotools.text.preparation import Preparation
-from stylotools.text.screen import Screen
-from stylotools.verification import intrinsic
-from stylotools.verification.experience import Experience, Lexicon, WordUse, size_terms
-from stylotools.verification.profiles import within
+from stylotools.verification.domain_check import Experience, Lexicon, WordUse, size_terms
+from stylotools.verification.evidence import excerpts as intrinsic
 from stylotools.verification.ratios import Floats
-from stylotools.verification.space import Point, Space
 
 _CACHE_BYTES = 150_000_000
 

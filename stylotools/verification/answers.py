@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stylotools.stream.records import BULKY, Record, without
+from stylotools.core.records import BULKY, Record, without
 
 _NEAREST_TO_UNDECIDED = 1e-6
 

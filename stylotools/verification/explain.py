@@ -5,11 +5,11 @@ from itertools import chain
 
 import numpy as np
 
-from stylotools.stream.records import Record
-from stylotools.text.explanation import for_and_against, passages, per_thousand
-from stylotools.verification.profiles import BLOCKS, Vector, ngrams
-from stylotools.verification.settings import Removals
-from stylotools.verification.space import Space
+from stylotools.core.records import Record
+from stylotools.features.explanation import for_and_against, passages, per_thousand
+from stylotools.features.profiles import BLOCKS, Vector, ngrams
+from stylotools.features.style_space import Space
+from stylotools.verification.unmasking.settings import Removals
 
 _TELLING_ROUNDS = 3
 

@@ -5,16 +5,16 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
-from stylotools.errors import MisuseError, RecordError
-from stylotools.stream.models import Model
-from stylotools.stream.records import Record, refuse_overwriting, sides, signature, stages
-from stylotools.text import overlap
-from stylotools.verification import intrinsic
+from stylotools.core.errors import MisuseError, RecordError
+from stylotools.core.models import Model
+from stylotools.core.records import Record, refuse_overwriting, sides, signature, stages
+from stylotools.features import overlap
+from stylotools.features.style_space import SIMILARITIES, similarities
 from stylotools.verification.analysis import Analyser, Analysis
 from stylotools.verification.answers import answer, decided, undecided
+from stylotools.verification.evidence import excerpts as intrinsic
 from stylotools.verification.explain import explain_style, explain_unmasking
 from stylotools.verification.ratios import RATES, SHOWN_RATES, Fusion
-from stylotools.verification.space import SIMILARITIES, similarities
 
 _RESULT_FIELDS = (
     "known",

@@ -72,7 +72,7 @@ def attribute(
     if arch != "paper":
         without_torch()
     from stylotools import api
-    from stylotools.stream.records import encode
+    from stylotools.core.records import encode
 
     items = inputs.pan_part("known").items()
     settings: dict[str, Any] = {"arch": arch, "text": tagging.settings(eliding), "size": size, "seed": seed}

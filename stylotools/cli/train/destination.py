@@ -10,7 +10,7 @@ from stylotools.cli.options import group, jobs_option, quiet_option
 from stylotools.cli.process import complain
 
 if TYPE_CHECKING:
-    from stylotools.stream.records import Record
+    from stylotools.core.records import Record
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Destination:
         return {"jobs": self.jobs, "progress": progress}
 
     def show(self, summary: "Record") -> None:
+        from stylotools.core.records import encode
         from stylotools.report.tables import render
-        from stylotools.stream.records import encode
 
         if not self.quiet:
             sys.stdout.buffer.write(render(summary).encode() if sys.stdout.isatty() else encode(summary))

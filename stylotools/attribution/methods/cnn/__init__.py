@@ -1,0 +1,1 @@
+"""The CNN of Hitschler, van den Berg and Rehbein (2017)."""

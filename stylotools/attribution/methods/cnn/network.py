@@ -1,0 +1,149 @@
+"""The CNN of Hitschler et al., computed by table lookup.
+
+Its embeddings never change, so embedding × filter is worked out once per distinct word and a convolution is a
+sum of table rows. Max-pooling passes gradient through one window per filter, so the winning windows are found
+without autograd and only they are recomputed with it.
+"""
+
+from collections.abc import Sequence
+from functools import partial, reduce
+from itertools import pairwise
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from stylotools.attribution.methods.cnn.scoring import WIDTHS
+from stylotools.attribution.vocabulary import Rows
+from stylotools.runtime.graphs import GraphBuilder
+from stylotools.runtime.kernels import kernel
+
+FILTERS = 100
+DROPOUT = 0.5
+# The runtime pools with vector instructions only if the channels are a multiple of 16.
+_PADDED_FILTERS = 112
+
+
+@kernel
+def _winners(
+    word_table: NDArray[np.float32], tag_table: NDArray[np.float32], rows: Rows, ends: NDArray[np.int64]
+) -> NDArray[np.int32]:
+    """Where each filter peaks in each segment. The tables are indexed by row, place in the window, and filter."""
+    _, width, filters = word_table.shape
+    winners = np.zeros((len(ends), filters), np.int32)
+    total = np.empty(filters, np.float32)
+    for index in range(len(ends)):
+        best = np.full(filters, -np.inf, np.float32)
+        found = np.zeros(filters, np.int32)
+        for start in range(ends[index - 1] if index else 0, ends[index] - width + 1):
+            total[:] = 0
+            for place in range(width):
+                word, tag = (
+                    word_table[rows[0, start + place], place],
+                    tag_table[rows[1, start + place], place],
+                )
+                for f in range(filters):
+                    total[f] += word[f] + tag[f]
+            for f in range(filters):
+                found[f] = start if total[f] > best[f] else found[f]
+                best[f] = max(best[f], total[f])
+        winners[index] = found
+    return winners
+
+
+def _winners_by_torch(word_table: Tensor, tag_table: Tensor, rows: Tensor, ends: NDArray[np.int64]) -> Tensor:
+    """`_winners` for a GPU, where one large sum beats a loop."""
+    width = word_table.shape[1]
+    words, tags = rows.unfold(1, width, 1)
+    places = torch.arange(width, device=rows.device)
+    totals = (word_table[words, places] + tag_table[tags, places]).sum(dim=1)
+    return torch.stack([start + totals[start : end - width + 1].argmax(dim=0) for start, end in pairwise([0, *ends])])
+
+
+class PaperNetwork(nn.Module):
+    """Filters are held as (place in the window, filter, input), for words and for one-hot tags apart."""
+
+    def __init__(self, embeddings: NDArray[np.float32], tags: int, authors: int) -> None:
+        super().__init__()
+        self.embeddings = nn.Parameter(torch.from_numpy(embeddings), requires_grad=False)
+        size = embeddings.shape[1]
+
+        def filters(inputs: int) -> nn.ParameterList:
+            bounds = {width: (width * (size + tags)) ** -0.5 for width in WIDTHS}
+            return nn.ParameterList(torch.empty(w, FILTERS, inputs).uniform_(-b, b) for w, b in bounds.items())
+
+        self.word_filters, self.tag_filters = filters(size), filters(tags)
+        self.bias = nn.Parameter(torch.zeros(len(WIDTHS) * FILTERS))
+        self.dropout = nn.Dropout(DROPOUT)
+        self.output = nn.Linear(len(WIDTHS) * FILTERS, authors)
+
+    def forward(self, segments: Sequence[Rows]) -> Tensor:
+        rows = np.concatenate(segments, axis=1)
+        ends = np.cumsum([segment.shape[1] for segment in segments])
+        used = np.bincount(rows[0]) > 0
+        rows[0] = (np.cumsum(used) - 1)[rows[0]]
+        vectors = self.embeddings[np.flatnonzero(used)]
+        device = vectors.device
+        words, tags = on_device = torch.from_numpy(rows).long().to(device)
+        peaks = []
+        for word_filters, tag_filters in zip(self.word_filters, self.tag_filters, strict=True):
+            tag_table = _tag_table(tag_filters)
+            width = len(word_filters)
+            word_table = (vectors @ word_filters.detach().flatten(0, 1).T).unflatten(1, (width, FILTERS))
+            if device.type == "cpu":
+                starts = torch.from_numpy(_winners(word_table.numpy(), tag_table.detach().numpy(), rows, ends))
+            else:
+                starts = _winners_by_torch(word_table, tag_table.detach(), on_device, ends)
+            windows = starts[:, None, :] + torch.arange(width, device=device)[:, None]
+            from_words = (nn.functional.embedding(words[windows], vectors) * word_filters).sum(dim=3)
+            peaks.append((from_words + tag_table.gather(0, tags[windows])).sum(dim=1))
+        scores: Tensor = self.output(self.dropout(torch.relu(torch.cat(peaks, dim=1) + self.bias)))
+        return scores
+
+    @torch.no_grad()
+    def export(self) -> bytes:
+        """The file holds embeddings and filters; the runtime multiplies them into tables as it loads."""
+        graph = GraphBuilder()
+        words, tags, kinds = _distinct_inputs(graph, len(self.embeddings))
+        embeddings = graph.halved(self.embeddings.numpy())
+        peaks = []
+        for word_filters, tag_filters in zip(self.word_filters, self.tag_filters, strict=True):
+            width, terms = len(word_filters), []
+            for place in range(width):
+                word_table = graph.op("MatMul", embeddings, graph.constant(_widened(word_filters[place].T)))
+                tag_table = graph.constant(_widened(_tag_table(tag_filters)[:, place]))
+                table = graph.op("Add", graph.op("Gather", word_table, words), graph.op("Gather", tag_table, tags))
+                if width > 1:  # for single tokens, order and repeats do not change the maximum
+                    table = graph.op("Gather", table, graph.rows(kinds, place, width - 1 - place))
+                terms.append(table)
+            total = reduce(partial(graph.op, "Add"), terms)
+            image = graph.op("Reshape", total, graph.integers(1, 1, -1, _PADDED_FILTERS))
+            highest = graph.op("GlobalMaxPool", graph.op("Transpose", image, perm=[0, 3, 1, 2]))
+            peaks.append(graph.op("Gather", graph.op("Flatten", highest), graph.integers(*range(FILTERS)), axis=1))
+        pooled = graph.op("Add", graph.op("Concat", *peaks, axis=1), graph.constant(self.bias.numpy()))
+        weights, bias = graph.constant(self.output.weight.numpy().T), graph.constant(self.output.bias.numpy())
+        scores = graph.op("Gemm", graph.op("Relu", pooled), weights, bias)
+        return graph.finish(graph.op("Softmax", scores), np.float32, [1, self.output.out_features])
+
+
+def _distinct_inputs(g: GraphBuilder, vocabulary: int) -> tuple[str, str, str]:
+    """Words and tags with most repeats left out, and each token's place among them. Unique is too slow for this."""
+    words, tags = (g.input(name, np.int32, ["tokens"]) for name in ("words", "tags"))
+    length = g.op("Size", words)
+    places = g.op("Range", g.constant(0, np.int64), length, g.constant(1, np.int64))
+    blank = g.op("Expand", g.integers(0), g.integers(vocabulary))
+    last = g.take(g.op("ScatterElements", blank, words, places, reduction="max"), words)
+    stand_ins = g.op("Where", g.op("Equal", g.take(tags, last), tags), last, places)
+    kept = g.op("Reshape", g.op("NonZero", g.op("Equal", stand_ins, places)), g.integers(-1))
+    numbers = g.op("Range", g.constant(0, np.int64), g.op("Size", kept), g.constant(1, np.int64))
+    return g.take(words, kept), g.take(tags, kept), g.take(g.op("ScatterElements", places, kept, numbers), stand_ins)
+
+
+def _widened(table: Tensor) -> NDArray[np.float32]:
+    return nn.functional.pad(table, (0, _PADDED_FILTERS - FILTERS)).numpy()
+
+
+def _tag_table(tag_filters: Tensor) -> Tensor:
+    """A one-hot tag picks one input of each filter. Padding, row 0, picks none."""
+    return nn.functional.pad(tag_filters, (1, 0)).permute(2, 0, 1).contiguous()

@@ -1,0 +1,1 @@
+"""The default method: ridge regression over n-grams of elided tokens and tags."""

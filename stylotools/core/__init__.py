@@ -1,0 +1,1 @@
+"""Typed records, errors and model folders."""

@@ -1,0 +1,167 @@
+"""The record format: what each field must hold, and the helpers every stage shares."""
+
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import orjson
+
+from stylotools import __version__
+from stylotools.core.errors import RecordError
+
+Record = dict[str, Any]
+
+PER_TOKEN = ("tokens", "offsets", "pos", "elided")
+BULKY = ("text", "pair", *PER_TOKEN)
+MAIN_FIELDS = ("text", "id", "author")
+_NAMES = ("id", "author", "claimed_author", "work")
+
+
+def encode(record: Record) -> bytes:
+    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def wrong_field(name: str, meaning: str) -> RecordError:
+    return RecordError(f"'{name}' must be {meaning}", "correct it, or rename it if it is a field of your own")
+
+
+def is_list_of(value: object, *types: type) -> bool:
+    return isinstance(value, list) and set(map(type, value)) <= set(types)
+
+
+def plain_name(author: str) -> str:
+    """A stray space, or the decomposed accents of macOS, must not make one author two."""
+    return " ".join(unicodedata.normalize("NFC", author).split())
+
+
+def check_labels(record: Record) -> Record:
+    """Check the small fields that any kind of record may have. Whole numbers as names become strings."""
+    for name in _NAMES:
+        value = record.get(name)
+        if type(value) is int:
+            record = {**record, name: str(value)}
+        elif value is not None and not (isinstance(value, str) and value.strip()):
+            raise wrong_field(name, "a string that is not blank")
+        elif value and name.endswith("author") and (plain := plain_name(value)) != value:
+            record = {**record, name: plain}
+    if not isinstance(record.get("same"), bool | None):
+        raise wrong_field("same", "true or false")
+    if "chunk" in record and not _is_chunk(record["chunk"]):
+        raise wrong_field("chunk", "an object with of, index and count, as stylo-chunk writes it")
+    if "stylo" in record and not _is_provenance(record["stylo"]):
+        raise wrong_field("stylo", "the provenance that these commands write")
+    return record
+
+
+def _is_chunk(chunk: Any) -> bool:
+    return (
+        isinstance(chunk, dict)
+        and isinstance(chunk.get("of"), str)
+        and is_list_of([chunk.get(key) for key in ("index", "count")], int)
+        and 0 <= chunk["index"] < chunk["count"]
+        and is_list_of([chunk.get(key, 0) for key in ("start", "end")], int)
+        and ("start" in chunk) == ("end" in chunk)
+    )
+
+
+def _is_provenance(stylo: Any) -> bool:
+    done = stylo.get("stages") if isinstance(stylo, dict) else None
+    return isinstance(done, dict) and is_list_of(list(done.values()), dict)
+
+
+def check_document(record: Record) -> Record:
+    if "pair" in record:
+        raise RecordError("this is a pair, not a document", "give pairs to stylo-unmask")
+    if "text" not in record and "tokens" not in record:
+        raise RecordError("the record has no 'text'", "put the document's text in a field of that name")
+    if not isinstance(record.get("text", ""), str):
+        raise wrong_field("text", "a string")
+    if "tokens" in record and not (is_list_of(record["tokens"], str) and all(record["tokens"])):
+        raise wrong_field("tokens", "a list of strings, none of them empty")
+    for name, kind, plural in (("offsets", int, "numbers"), ("pos", str, "tags"), ("elided", str, "strings")):
+        if name in record and not (
+            "tokens" in record and is_list_of(record[name], kind) and len(record[name]) == len(record["tokens"])
+        ):
+            raise wrong_field(name, f"a list of {plural}, one for each of 'tokens'")
+    offsets = record.get("offsets")
+    if offsets and (offsets != sorted(offsets) or offsets[0] < 0 or offsets[-1] > len(record.get("text", ""))):
+        raise wrong_field("offsets", "rising positions in 'text'")
+    return check_labels(record)
+
+
+def sides(record: Record) -> tuple[list[Record], list[Record]]:
+    """The known and the questioned documents of a pair."""
+    pair = record.get("pair")
+    if not isinstance(pair, list) or len(pair) != 2:
+        raise wrong_field("pair", "a list of two sides, known then questioned")
+    return _side(pair[0]), _side(pair[1])
+
+
+def _side(side: Any) -> list[Record]:
+    texts = side if isinstance(side, list) else [side]
+    if not texts or not is_list_of(texts, str, dict):
+        raise wrong_field("pair", "two sides, each a string, a document or a list of either")
+    return [check_document({"text": text} if isinstance(text, str) else text) for text in texts]
+
+
+def map_documents(stage: Callable[[Record], Record], record: Record) -> Record:
+    """Apply a stage to a document, or to every document in a pair."""
+    if "pair" not in record:
+        return stage(check_document(record))
+    done = [[stage(document) for document in side] for side in sides(record)]
+    pair = [new if isinstance(old, list) else new[0] for old, new in zip(record["pair"], done, strict=True)]
+    return {**record, "pair": pair}
+
+
+def document_id(record: Record) -> str:
+    """The id of the whole document that a record is, or is a chunk of."""
+    return str(record["chunk"]["of"] if "chunk" in record else record["id"])
+
+
+def work_of(record: Record) -> str:
+    return record.get("work") or document_id(record)
+
+
+def stages(record: Record) -> dict[str, Record]:
+    """The stages a record has been through, each with its settings."""
+    return dict(record.get("stylo", {}).get("stages", {}))
+
+
+def with_stage(record: Record, stage: str, settings: Record, **fields: Any) -> Record:
+    return {**record, **fields, "stylo": {"stages": {**stages(record), stage: settings}}}
+
+
+def without(record: Record, names: Iterable[str]) -> Record:
+    dropped = set(names)
+    return {name: value for name, value in record.items() if name not in dropped}
+
+
+def describe(settings: Record) -> str:
+    return " ".join(f"{name}={value}" for name, value in settings.items())
+
+
+def signature(model_hash: str, settings: Record) -> str:
+    """What is needed, beside the text, to get a result again."""
+    return "|".join(f"{k}:{v}" for k, v in {"version": __version__, "model": model_hash, **settings}.items())
+
+
+def refuse_overwriting(record: Record, result_fields: Iterable[str]) -> None:
+    for name in result_fields:
+        if name in record:
+            raise RecordError(f"the record's own field '{name}' would be lost in the result", "rename it")
+
+
+def with_usual_names(record: Record) -> Record:
+    """`Author` serves for `author`, and likewise `text` and `id`, unless the record has both."""
+    odd = {name: name.lower() for name in record if name.lower() in MAIN_FIELDS and name.lower() not in record}
+    if len(set(odd.values())) < len(odd):
+        raise RecordError(f"the fields {', '.join(odd)} differ only in case", "rename one")
+    return {odd.get(name, name): value for name, value in record.items()} if odd else record
+
+
+def rounded(value: float | None) -> float | None:
+    return None if value is None else round(float(value), 6)
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return rounded(part / whole) if whole else None

@@ -1,0 +1,1 @@
+"""The ordered parallel map, resuming, atomic output, Dask and ONNX sessions."""

@@ -1,0 +1,100 @@
+"""Adapting a verifier to unlabelled texts by other writers of the kind in question."""
+
+from dataclasses import asdict, replace
+
+import numpy as np
+
+from stylotools.core.errors import StyloError
+from stylotools.core.models import Model
+from stylotools.core.records import Record, check_document, without, work_of
+from stylotools.features import corpus
+from stylotools.features.overlap import duplicates, sketch
+from stylotools.features.prose_check import Screen
+from stylotools.features.style_space import Space
+from stylotools.runtime.progress import Progress
+from stylotools.text.preparation import Preparation
+from stylotools.verification.fusion import Cases
+from stylotools.verification.held_out import HeldOut
+from stylotools.verification.ratios import RATES, Fusion, length_terms
+from stylotools.verification.trials import numbered, stranger_trials
+
+_FEWEST, _MOST = 20, 600
+# Chosen on the training halves of c50, acl and pan14-en-essays, where new writers are less like a reference than
+# its own texts are like each other.
+_TEMPERING = 0.5
+_FALSE_SAME_MARGIN = 5
+_STRANGERS_PER_FALSE_DIFFERENT = 2
+
+
+def reference_document(prepare: Preparation, record: Record) -> Record:
+    """Where the author is not given, each work is taken to have its own."""
+    document = without(prepare(check_document(record)), ["text", "offsets"])
+    return document | {"author": record.get("author") or work_of(record), "work": work_of(record)}
+
+
+def adapted(model: Model, documents: list[Record]) -> Model:
+    screen = Screen.of(model["valid_for"])
+    documents = sorted((d for d in documents if not screen.objection(d["tokens"])), key=lambda d: d["tokens"])
+    copies = {second for _, second in duplicates([sketch(document["tokens"]) for document in documents])}
+    documents = [document for index, document in enumerate(documents) if index not in copies]
+    documents = numbered(documents[:: len(documents) // _MOST + 1])
+    if (writers := len({document["author"] for document in documents})) < _FEWEST:
+        raise StyloError(
+            f"the reference has usable text by at most {writers} writers, and needs {_FEWEST}",
+            f"add texts of at least {screen.shortest} tokens in the model's language, or use stylo-train verify",
+        )
+    draw = np.random.default_rng(0)
+    trials = stranger_trials(documents, draw)
+    borrowed = {name: Space.of(model, name) for name in model["spaces"]}
+    profilers = {name: space.profiler for name, space in borrowed.items()}
+    lang = model["preprocessing"]["tokenise"]["lang"]
+    held_out = HeldOut(documents, trials, profilers, borrowed, lang, draw, Progress())
+    strangers = Cases.of(trials, held_out.evidence)
+    # Only the style spaces can be recentred, so the default falls back on them.
+    methods = {name: own for name, own in model["methods"].items() if set(own["pieces"]) <= borrowed.keys()}
+    description = without(model.manifest, ["format", "kind", "made_by", "files", "checksum"]) | {
+        "reference": corpus.summary(documents),
+        "experience": asdict(held_out.experience()),
+        "methods": {
+            name: asdict(_cautious(_realigned(Fusion(**own), strangers), strangers))
+            for name, own in ({"default": methods["style"]} | methods).items()
+        },
+    }
+    files = {**model.files, **held_out.lexicon().contents()}
+    for name, space in held_out.spaces().items():
+        files |= space.contents(name)
+    return Model.create("verify", description, files)
+
+
+def _realigned(fusion: Fusion, strangers: Cases) -> Fusion:
+    """The fusion, shifted and scaled so that these strangers' evidence lies where the population's did."""
+    figures, lengths = strangers.figures(fusion.pieces), length_terms(strangers.tokens)[:, 0]
+    table = np.array(fusion.strangers)
+    shift, scale = np.zeros(len(fusion.centre)), np.ones(len(fusion.centre))
+    for column, values in enumerate(figures.T):
+        mean, spread = (np.interp(lengths, fusion.lengths, table[:, row, column]) + 1e-9 for row in (0, 1))
+        scale[column] = max(np.std(values / spread), 1e-3)
+        shift[column] = np.mean(values - scale[column] * mean)
+    moved = {name: (shift + scale * getattr(fusion, name)).tolist() for name in ("centre", "lowest", "highest")}
+    return replace(fusion, **moved, spread=(scale * fusion.spread).tolist())
+
+
+def _cautious(fusion: Fusion, strangers: Cases) -> Fusion:
+    """Unlabelled texts cannot show how far one author's work stands out, so every claim is weakened.
+
+    "Different" then needs a ratio lower than nearly all strangers get, which holds even if style says little.
+    """
+    above, rates = np.array(fusion.same_above), np.array(RATES)
+    middle = above[:, RATES.index(0.5)]
+    width = np.maximum(above[:, RATES.index(0.05)] - middle, 1e-3)
+    lengths = length_terms(strangers.tokens)[:, 0]
+    ratios = fusion.uncapped(strangers.figures(fusion.pieces), strangers.tokens)
+    standard = (ratios - np.interp(lengths, fusion.lengths, middle)) / np.interp(lengths, fusion.lengths, width)
+    levels = 1 - rates / _FALSE_SAME_MARGIN, np.minimum(1, rates * _STRANGERS_PER_FALSE_DIFFERENT)
+    high, low = (middle[:, None] + np.outer(width, np.quantile(standard, level)) for level in levels)
+    return replace(
+        fusion,
+        weights=(_TEMPERING * np.array(fusion.weights)).tolist(),
+        same_above=(_TEMPERING * np.maximum(above, high)).tolist(),
+        different_below=(_TEMPERING * np.minimum(fusion.different_below, low)).tolist(),
+    )

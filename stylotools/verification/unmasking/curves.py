@@ -1,0 +1,145 @@
+"""Unmasking curves: how fast two texts stop being told apart as their best differences are removed."""
+
+from collections import defaultdict
+from itertools import chain, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylotools.core.records import Record
+from stylotools.runtime.kernels import kernel
+from stylotools.text.bootstrap import bootstrap, random_state
+from stylotools.text.chunk import Paragraphs
+from stylotools.text.normalise import is_word
+from stylotools.verification.unmasking.settings import Removals, Unmasking
+from stylotools.verification.unmasking.solver import Flags, Floats, accuracies
+
+Types = NDArray[np.int32]
+
+
+class TooShortError(Exception):
+    """The texts cannot fill the folds, so there is no curve."""
+
+
+def curve(
+    known: list[Record], questioned: list[Record], settings: Unmasking, length: int | None, seed: int
+) -> tuple[Floats, Removals]:
+    """One `max(0, 2·accuracy − 1)` a round, averaged over the runs, and the words that the first run removed.
+
+    A run reads at most `length` tokens a side.
+    """
+    # Sorted, so that the names and order of a side's files do not matter.
+    first, second = (sorted(side, key=lambda document: document["tokens"]) for side in (known, questioned))
+    if not all(any(document["tokens"] for document in side) for side in (first, second)):
+        raise TooShortError("one side of the pair is empty")
+    state = random_state(seed)
+    runs, removals = (
+        _classic(first, second, settings, state)
+        if settings.classic
+        else _generalized(first, second, settings, length, state)
+    )
+    mean: Floats = np.maximum(0, 2 * np.array(runs) - 1).mean(axis=0)
+    return mean, removals
+
+
+def folds_of(chunks: int, folds: int) -> Flags:
+    """Stratified folds over `chunks` known chunks followed by as many questioned ones."""
+    held_out: Flags = np.tile(np.arange(chunks) * folds // chunks, 2) == np.arange(folds)[:, None]
+    return held_out
+
+
+def _numbered(*texts: list[str]) -> tuple[list[Types], list[str]]:
+    numbers: defaultdict[str, int] = defaultdict(count().__next__)
+    types = [np.fromiter(map(numbers.__getitem__, map(str.lower, text)), np.int32, len(text)) for text in texts]
+    return types, list(numbers)
+
+
+def _named(removed: Floats, columns: Types, words: list[str]) -> Removals:
+    types = np.argsort(columns, kind="stable")
+    return [[(words[types[int(column)]], weight) for column, weight in taken if weight] for taken in removed.tolist()]
+
+
+def _columns(first: Types, second: Types, vocabulary: int, features: int) -> Types:
+    """Each type's column, by mean rate in the two texts. All the rarer types share the one after the last."""
+    rates = sum(np.bincount(side, minlength=vocabulary) / len(side) for side in (first, second))
+    commonest = np.argsort(-np.asarray(rates), kind="stable")[:features]
+    columns = np.full(vocabulary, features, np.int32)
+    columns[commonest] = np.arange(len(commonest))
+    return columns
+
+
+@kernel
+def _count(chunks: Types, features: int) -> Floats:
+    counts = np.zeros((len(chunks), features + 1))
+    for row in range(len(chunks)):
+        for column in chunks[row]:
+            counts[row, column] += 1
+    return counts[:, :features].copy()
+
+
+def _generalized(
+    first: list[Record],
+    second: list[Record],
+    settings: Unmasking,
+    length: int | None,
+    state: NDArray[np.uint64],
+) -> tuple[list[Floats], Removals]:
+    texts, words = _numbered(*(list(chain.from_iterable(d["tokens"] for d in side)) for side in (first, second)))
+    labels = np.repeat([1.0, -1.0], settings.chunks)
+    held_out = folds_of(settings.chunks, settings.folds)
+    runs = []
+    removals: Removals = []
+    for run in range(settings.runs):
+        one, other = (_window(text, length, run / max(1, settings.runs - 1)) for text in texts)
+        columns = _columns(one, other, len(words), settings.features)
+        chunks = [bootstrap(columns[side], settings.chunks, settings.chunk_size, state) for side in (one, other)]
+        counts = _count(np.vstack(chunks), settings.features)
+        points, removed = accuracies(counts, labels, held_out, settings.rounds, settings.remove, settings.cost)
+        runs.append(points)
+        removals = removals or _named(removed, columns, words)
+    return runs, removals
+
+
+def _window(text: Types, length: int | None, position: float) -> Types:
+    """A passage, not scattered words: the classifier learnt from passages. The runs spread theirs over the text."""
+    if length is None or len(text) <= length:
+        return text
+    start = int((len(text) - length) * position)
+    return text[start : start + length]
+
+
+def _word_chunks(side: list[Record], size: int) -> list[list[str]]:
+    cutter = Paragraphs(size, keep_tail=False)
+    return [list(filter(is_word, d["tokens"][start:end])) for d in side for start, end in cutter.spans(d)]
+
+
+def _classic(
+    first: list[Record], second: list[Record], settings: Unmasking, state: NDArray[np.uint64]
+) -> tuple[list[Floats], Removals]:
+    one, other = _word_chunks(first, settings.chunk_size), _word_chunks(second, settings.chunk_size)
+    each = min(len(one), len(other), settings.chunks)
+    if each < settings.folds:
+        raise TooShortError(
+            f"classic unmasking needs {settings.folds} chunks of whole paragraphs and {settings.chunk_size} words "
+            f"on each side, and one side gives {each}; leave out --classic"
+        )
+    chunks, words = _numbered(*one, *other)
+    split = len(one)
+    columns = _columns(np.concatenate(chunks[:split]), np.concatenate(chunks[split:]), len(words), settings.features)
+    rates = np.vstack(
+        [_count(columns[chunk][None], settings.features) * (settings.chunk_size / len(chunk)) for chunk in chunks]
+    )
+    labels = np.repeat([1.0, -1.0], each)
+    runs = []
+    removals: Removals = []
+    for _ in range(settings.runs):
+        rows = [
+            bootstrap(side, 1, each, state)[0] for side in np.split(np.arange(len(chunks), dtype=np.int32), [split])
+        ]
+        counts = rates[np.concatenate(rows)]
+        # Each fold removes the features that its own model leans on.
+        folds = folds_of(each, settings.folds)[:, None]
+        curves = [accuracies(counts, labels, fold, settings.rounds, settings.remove, settings.cost) for fold in folds]
+        runs.append(np.mean([points for points, _ in curves], axis=0))
+        removals = removals or _named(curves[0][1], columns, words)
+    return runs, removals

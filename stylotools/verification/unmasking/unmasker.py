@@ -1,0 +1,155 @@
+"""Unmasking a pair, and reading its curve with a meta-classifier."""
+
+import math
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from stylotools.core.errors import RecordError
+from stylotools.core.models import Model
+from stylotools.core.records import (
+    BULKY,
+    Record,
+    describe,
+    is_list_of,
+    refuse_overwriting,
+    sides,
+    signature,
+    stages,
+    without,
+    wrong_field,
+)
+from stylotools.text.preparation import tokenised
+from stylotools.text.tokenise import Tokeniser
+from stylotools.verification.answers import answer, decided, token_count, undecided
+from stylotools.verification.explain import explain_unmasking
+from stylotools.verification.unmasking import curves
+from stylotools.verification.unmasking.settings import Unmasking
+from stylotools.verification.unmasking.solver import Floats
+
+_VERDICT_FIELDS = ("verdict", "value", "reason", "distance")
+
+
+def curve_features(curve: Floats) -> Floats:
+    """The curve, its first and second gradients, and both gradients again with the steepest first."""
+    first = np.gradient(curve) if len(curve) > 1 else np.zeros(1)
+    second = np.gradient(first) if len(curve) > 1 else first
+    steepest = [gradient[np.argsort(-np.abs(gradient).round(9), kind="stable")] for gradient in (first, second)]
+    return np.concatenate([curve, first, second, *steepest])
+
+
+def check_curve(record: Record) -> Record:
+    points = record["curve"]
+    if not (points and is_list_of(points, int, float) and all(0 <= point <= 1 for point in points)):
+        raise wrong_field("curve", "a list of numbers from 0 to 1")
+    made = stages(record).get("unmask")
+    if made and not (made.keys() >= asdict(Unmasking()).keys() and is_list_of(made.get("tokens"), int)):
+        raise wrong_field("stylo", "the provenance that stylo-unmask writes")
+    return record
+
+
+@dataclass(frozen=True)
+class CurveMaker:
+    """Turns a pair into a record with its curve. A record that already is a curve passes."""
+
+    settings: Unmasking
+    tokeniser: Tokeniser
+    length: int | None = None
+    seed: int = 0
+    explain: bool = False
+
+    def __call__(self, record: Record) -> Record:
+        if "curve" in record and "pair" not in record:
+            if "unmask" not in stages(record):
+                refuse_overwriting(record, _VERDICT_FIELDS)
+            return check_curve(record) if record["curve"] is not None else record
+        refuse_overwriting(record, ["known", "questioned", "curve", "explanation", *_VERDICT_FIELDS])
+        known, questioned = ([tokenised(d, self.tokeniser) for d in side] for side in sides(record))
+        read = [min(token_count(side), self.length or math.inf) for side in (known, questioned)]
+        made = {**asdict(self.settings), "lang": self.tokeniser.lang, "tokens": read, "seed": self.seed}
+        result = answer(record, (known, questioned), (token_count(known), token_count(questioned)))
+        result["stylo"] = {"stages": {**stages(record), "unmask": made}}
+        try:
+            points, removals = curves.curve(known, questioned, self.settings, self.length, self.seed)
+        except curves.TooShortError as error:
+            return result | {"curve": None, "reason": str(error)}
+        explanation = {"explanation": explain_unmasking(known, questioned, removals)} if self.explain else {}
+        return result | {"curve": points.round(6).tolist(), **explanation}
+
+
+def curve_settings(record: Record) -> Record | None:
+    """What must match between a curve and its classifier; None for a curve made by another program."""
+    made = stages(record).get("unmask")
+    return without(made, ["tokens", "seed"]) if made else None
+
+
+class Unmasker:
+    """Pairs, or stored curves, to answers. `given` holds the settings that differ from the model's."""
+
+    def __init__(
+        self,
+        model: Model,
+        given: Record | None = None,
+        *,
+        threshold: float = 0.1,
+        length: int | None = None,
+        lang: str | None = None,
+        seed: int = 0,
+        explain: bool = False,
+    ) -> None:
+        self._model, self._threshold = model, threshold
+        fitted = model["settings"] or {}
+        settings = Unmasking(**without(fitted, ["lang"])).changed(**given or {})
+        lang = lang or fitted.get("lang", "en")
+        if length is None and fitted == {**asdict(settings), "lang": lang} and not settings.classic:
+            length = model["valid_for"]["longest"]
+        self._make_curve = CurveMaker(settings, Tokeniser(lang), length, seed, explain)
+        self.signature = signature(model.hash, {**asdict(settings), "lang": lang, "seed": seed, "threshold": threshold})
+        self._weights = np.array(model["weights"])
+
+    def __call__(self, record: Record) -> Record:
+        if "pair" not in record and "curve" not in record:
+            raise RecordError("the record is neither a pair nor a curve", "pair documents with --known or stylo-pair")
+        made = self._make_curve(record)
+        settings = {**without(stages(made).get("unmask", {}), ["tokens"]), "threshold": self._threshold}
+        provenance = {"stages": stages(made), "signature": signature(self._model.hash, settings)}
+        provenance["held_out"] = without(self._model["quality"], ["method"])
+        evidence = {"curve": made["curve"], "stylo": provenance}
+        return without(made, [*BULKY, *_VERDICT_FIELDS, *evidence]) | self._judge(made) | evidence
+
+    def _judge(self, made: Record) -> Record:
+        if reason := self._why_invalid(made):
+            return undecided(reason) | {"distance": None}
+        features = curve_features(np.array(made["curve"], float))
+        distance = round(math.fsum(features * self._weights) + self._model["intercept"], 6)
+        if abs(distance) < self._threshold or distance == 0:
+            verdict = undecided(f"the curve lies within {self._threshold} of the classifier's boundary")
+        else:
+            verdict = decided(distance > 0, (1 + math.tanh(self._model["slope"] * distance / 2)) / 2)
+        return verdict | {"distance": distance}
+
+    def _why_invalid(self, made: Record) -> str | None:
+        if made["curve"] is None:
+            return str(made.get("reason", "there is no curve"))
+        used, fitted, valid = curve_settings(made), self._model["settings"], self._model["valid_for"]
+        remedy = "fit one with stylo-train unmask"
+        if used != fitted:
+            ours, theirs = _difference(used, fitted), _difference(fitted, used)
+            return f"the curve was made with {ours}, but the classifier was fitted with {theirs}; {remedy}"
+        if len(made["curve"]) != valid["points"]:
+            return f"the curve has {len(made['curve'])} points, but the classifier reads {valid['points']}; {remedy}"
+        for tokens in stages(made)["unmask"]["tokens"] if used else ():
+            if tokens < valid["shortest"]:
+                return f"a side has {tokens} tokens; the classifier needs {valid['shortest']}: add text, or {remedy}"
+            if valid["longest"] and tokens > valid["longest"]:
+                return f"the curve covers {tokens} tokens, and the classifier knows up to {valid['longest']}; {remedy}"
+        return None
+
+
+def _difference(settings: Record | None, other: Record | None) -> str:
+    if settings is None:
+        return "unknown settings"
+    if other is None:
+        return "this program's settings"
+    changed = {name: value for name, value in settings.items() if other.get(name) != value}
+    return describe({"classic": settings["classic"]} if "classic" in changed else changed)
