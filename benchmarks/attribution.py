@@ -75,6 +75,8 @@ def variants(names: list[str], flags: list[str]) -> Iterator[list[object]]:
 def ablation(names: list[str]) -> Iterator[list[object]]:
     """Held-out training works only, so that the test sets play no part in choosing."""
     from stylotools.attribution.methods.ngram.selection import BLOCKS, Recipe
+    from stylotools.text.taggers import CnnTagger
+
     from stylotools.attribution.training import AttributeSettings, train_attributor
     from stylotools.core.models import Model
     from stylotools.features.corpus import gather, training_document
@@ -83,7 +85,6 @@ def ablation(names: list[str]) -> Iterator[list[object]]:
     from stylotools.runtime.progress import Progress
     from stylotools.text.elide import Elider
     from stylotools.text.preparation import Preparation
-    from stylotools.text.taggers import CnnTagger
 
     prepare = Preparation(CnnTagger(Model.bundled("tagger")), Elider.by_frequency("en", 50_000))
     sources = (Reader().items([str(CORPORA / name / "train.jsonl.gz")]) for name in names)

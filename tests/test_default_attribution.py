@@ -9,13 +9,13 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge as SklearnRidge
 from sklearn.model_selection import cross_val_predict
+from stylotools.attribution.methods.ngram.selection import Recipe
 from support import CORPORA, EXAMPLES, example, needs_corpora, shell, stylo, voice
 
 from stylotools import api
 from stylotools.attribution.methods.delta import Delta
 from stylotools.attribution.methods.ngram import ridge
 from stylotools.attribution.methods.ngram.fitting import NgramLearner
-from stylotools.attribution.methods.ngram.selection import Recipe
 from stylotools.core.models import Model
 from stylotools.features.folds import NEVER, assign_folds
 from stylotools.runtime.onnx_session import Graph

@@ -7,10 +7,10 @@ from statistics import mean
 import numpy as np
 import pytest
 from population import written_by
+from stylotools.attribution.ranking import Judge
 from support import EXAMPLES, example, stylo, voice
 
 from stylotools import api
-from stylotools.attribution.ranking import Judge
 from stylotools.core.models import Model
 from stylotools.core.records import PER_TOKEN
 

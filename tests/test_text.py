@@ -85,7 +85,6 @@ def test_a_student_learns_its_teachers_tags(rule_pipeline, tmp_path):
 
 def test_the_exported_tagger_equals_the_network():
     import torch
-
     from stylotools.text.tagger_network import TaggerNetwork
 
     torch.manual_seed(0)

@@ -9,6 +9,7 @@ import pyppmd
 import pytest
 from population import documents, pairs, written_by
 from sklearn.metrics import roc_auc_score
+from stylotools.verification.ratios import RATES
 from support import CORPORA, example, needs_corpora, save, shell, stylo
 
 from stylotools import api
@@ -16,7 +17,6 @@ from stylotools.features import ratio_metrics as ratios
 from stylotools.verification import analysis, fusion
 from stylotools.verification import trials as verify_trials
 from stylotools.verification.evidence import excerpts as intrinsic
-from stylotools.verification.ratios import RATES
 
 UNSEEN = pairs(range(100, 140))
 

@@ -2,7 +2,7 @@
 
 from stylotools.api.inputs import TextSettings, read
 from stylotools.api.judging import Attributor, Unmasker, Verifier
-from stylotools.api.outcomes import report, score
+from stylotools.api.outcomes import report, score, summary
 from stylotools.api.stages import Chunker, Elider, Tagger, pair
 from stylotools.api.training import cross_validate, train_attribute, train_tagger, train_unmask, train_verify
 from stylotools.core.errors import MisuseError, RecordError, StyloError
@@ -27,6 +27,7 @@ __all__ = [
     "read",
     "report",
     "score",
+    "summary",
     "train_attribute",
     "train_tagger",
     "train_unmask",

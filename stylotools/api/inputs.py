@@ -4,16 +4,23 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from stylotools.api.checks import check_choice, check_counts
+from stylotools.core.documents import checked
 from stylotools.core.errors import MisuseError, RecordError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, check_labels, map_documents
+from stylotools.core.records import Record, check_labels, with_usual_names
 from stylotools.reading import formats
 from stylotools.reading.fields import Fields
 from stylotools.reading.operands import Reader
+from stylotools.runtime.devices import DEVICES
 from stylotools.runtime.items import Item
-from stylotools.text.elide import Elider, read_word_list
+from stylotools.text.elide import MASKS, Elider
+from stylotools.text.folding import Folding
 from stylotools.text.preparation import Preparation
-from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger, Tagger
+from stylotools.text.tagging.cnn import CnnTagger
+from stylotools.text.tagging.taggers import ShapeTagger, SpacyTagger, Tagger
+from stylotools.text.tokenise import Tokeniser
+from stylotools.text.word_lists import read_word_list
 
 PathName = str | os.PathLike[str]
 # The commands pass items, which know their file and line.
@@ -38,16 +45,17 @@ def read(
     """The records in files and folders. A bad one raises RecordError, unless `on_error` takes it."""
     if not paths:
         raise MisuseError("name at least one file or folder")
-    if labels not in ("folders", "names") or part not in (None, "known", "questioned"):
-        raise MisuseError("labels must be folders or names, and part known or questioned")
-    if format not in (None, "jsonl", *formats.NAMES):
-        raise MisuseError(f"there is no format '{format}'", f"use jsonl, {', '.join(formats.NAMES)}")
+    check_choice("labels", labels, ["folders", "names"])
+    check_choice("part", part, ["known", "questioned"])
+    check_choice("format", format, ["jsonl", *formats.NAMES])
+    check_counts(max_mb=max_mb)
+    check_counts(0, scrub=scrub)
     fields, table = Fields(text_field, id_field, author_field), metadata and os.fspath(metadata)
     reader = Reader(format, encoding, "author", fields, labels, table or None, scrub, part, max_mb)
     for item in reader.items([os.fspath(path) for path in paths]):
         try:
             record = item.record()
-            yield map_documents(dict, record) if record.keys() & {"text", "tokens", "pair"} else record
+            yield checked(record) if record.keys() & {"text", "tokens", "pair"} else record
         except RecordError as error:
             placed = RecordError(f"{item.place}: {error.cause}", error.remedy)
             if on_error is None:
@@ -59,6 +67,7 @@ def as_record(given: Record | str, name: str = "text") -> Record:
     record = {"text": given} if isinstance(given, str) else given
     if not isinstance(record, dict):
         raise MisuseError(f"a {type(given).__name__} is not a record or a text", "give one of those that read() yields")
+    record = with_usual_names(record)
     return check_labels(record if record.get("id") is not None else {**record, "id": name})
 
 
@@ -73,6 +82,7 @@ def as_items(records: Records) -> Iterator[Item]:
 
 def load(folder: PathName | None, kind: str, device: str = "cpu") -> Model:
     """The model in a folder, or the bundled one."""
+    check_choice("device", device, DEVICES)
     return (Model.bundled(kind) if folder is None else Model.load(os.fspath(folder), kind)).on(device)
 
 
@@ -87,6 +97,9 @@ class TextSettings:
     words: PathName | None = None
     device: str = "cpu"
 
+    def __post_init__(self) -> None:
+        check_choice("device", self.device, DEVICES)
+
 
 def chosen_tagger(text: TextSettings, advise: Advise | None) -> Tagger:
     tagger: Tagger
@@ -97,8 +110,7 @@ def chosen_tagger(text: TextSettings, advise: Advise | None) -> Tagger:
     elif text.tagger or text.lang in (None, "en"):
         tagger = CnnTagger(load(text.tagger, "tagger", text.device))
     else:
-        tagger = ShapeTagger(str(text.lang))
-        tagger.tokeniser("an unknown language fails here")
+        tagger = ShapeTagger(Tokeniser.for_language(str(text.lang)))
         if advise:
             advise(f"no tagger for '{text.lang}', so word shapes stand in for tags; name one with --spacy")
     if text.lang not in (None, tagger.tokeniser.lang):
@@ -107,13 +119,17 @@ def chosen_tagger(text: TextSettings, advise: Advise | None) -> Tagger:
 
 
 def chosen_preparation(
-    text: TextSettings, usual_keep: int | str, advise: Advise | None, mask: str = "tag"
+    text: TextSettings, usual_keep: int | str, advise: Advise | None, mask: str = "tag", fold: Folding | None = None
 ) -> Preparation:
+    check_choice("mask", mask, MASKS)
     tagger = chosen_tagger(text, advise)
     words = read_word_list(os.fspath(text.words)) if text.words else None
     keep = text.keep if text.keep is not None else len(words) if words else usual_keep
-    if keep != "all" and not (isinstance(keep, int) and keep >= 0):
+    if keep != "all" and not (type(keep) is int and keep >= 0):
         raise MisuseError(f"keep is '{keep}', which is not a count or 'all'")
     count = keep if isinstance(keep, int) else None
-    elider = Elider(words, count, mask) if words else Elider.by_frequency(tagger.tokeniser.lang, count, mask)
+    fold = fold or Folding.for_language(tagger.tokeniser.lang)
+    elider = (
+        Elider(words, count, mask, fold) if words else Elider.by_frequency(tagger.tokeniser.lang, count, mask, fold)
+    )
     return Preparation(tagger, elider)

@@ -1,14 +1,15 @@
 """The three methods. Each loads its model once, and then takes any number of texts."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from stylotools.api.checks import check_counts, check_curve, check_number, check_seed, check_shares
 from stylotools.api.inputs import PathName, Records, as_items, as_record, load
-from stylotools.core.errors import MisuseError
+from stylotools.core.documents import Document
 from stylotools.core.records import Record
 from stylotools.runtime.filters import map_every
 from stylotools.text.preparation import Preparation
+from stylotools.text.rejoin import rejoined
 
 Side = str | Record | Sequence[str | Record]
 
@@ -35,16 +36,19 @@ class Attributor:
     ) -> None:
         from stylotools.attribution import attributor
 
-        if false_alarm is not None and not 0 < false_alarm < 1:
-            raise MisuseError("the false-alarm rate must lie between 0 and 1")
+        check_shares(false_alarm=false_alarm)
         self._attributor = attributor.Attributor(load(model, "attribute", device), spacy, false_alarm, explain)
         self.signature: str = self._attributor.signature
 
     def __call__(self, document: Record | str) -> Record:
-        return self._attributor(as_record(document))
+        return self._attributor(Document.parse(as_record(document)))
 
     def by_chunk(self, document: Record | str) -> list[Record]:
-        return self._attributor.by_chunk(as_record(document))
+        return self._attributor.by_chunk(Document.parse(as_record(document)))
+
+    def by_document(self, chunks: Records) -> Iterator[Record]:
+        """One attribution for each document that these are the chunks of. An incomplete one raises StyloError."""
+        return map_every(self, rejoined(as_items(chunks)))
 
 
 class Unmasker:
@@ -63,6 +67,10 @@ class Unmasker:
     ) -> None:
         from stylotools.verification.unmasking import unmasker
 
+        check_number("threshold", threshold, 0)
+        check_counts(length=length)
+        check_seed(seed)
+        check_curve(curve)
         loaded = load(model, "unmask")
         self._unmasker = unmasker.Unmasker(
             loaded, curve, threshold=threshold, length=length, lang=lang, seed=seed, explain=explain
@@ -94,14 +102,17 @@ class Verifier:
         device: str = "cpu",
     ) -> None:
         from stylotools.verification import verifier
+        from stylotools.verification.policy import Policy
 
-        policy = verifier.Policy(method, prior, false_same, false_different, seed)
+        check_shares(false_same=false_same, false_different=false_different, prior=prior)
+        check_seed(seed)
+        policy = Policy(method, prior, false_same, false_different, seed)
         loaded = load(model, "verify")
         if reference is not None:
-            from stylotools.verification.reference import adapted, reference_document
+            from stylotools.verification.format1.reference import adapted
 
-            prepare = partial(reference_document, Preparation.of(loaded, spacy))
-            loaded = adapted(loaded, list(map_every(prepare, as_items(reference))))
+            prepare = Preparation.of(loaded, spacy)
+            loaded = adapted(loaded, list(map(prepare, map_every(Document.parse, as_items(reference)))))
         self._verifier = verifier.Verifier(loaded.on(device), policy, spacy, explain)
         self.signature: str = self._verifier.signature
 

@@ -40,3 +40,10 @@ def report(results: Records, path: PathName, *, truth: Records | None = None, ti
     content = page.html(batch, title).encode() if kind == "html" else page.main_figure(batch, kind)
     with atomic.output(name) as file:
         file.write(content)
+
+
+def summary(documents: Records) -> Record:
+    """Authors, works and words, and the short and duplicate texts, as stylo-read --summary gives them."""
+    from stylotools.features.corpus_summary import measured, summarise
+
+    return summarise(map_every(measured, as_items(documents)))

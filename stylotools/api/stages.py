@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
+from stylotools.api.checks import check_counts, check_seed
 from stylotools.api.inputs import (
     Advise,
     PathName,
@@ -15,14 +16,16 @@ from stylotools.api.inputs import (
     chosen_tagger,
     load,
 )
+from stylotools.core.documents import Document, labelled, map_documents
 from stylotools.core.errors import MisuseError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, check_document, map_documents
-from stylotools.features.pairs import KnownTexts, balanced_pairs, labelled
+from stylotools.core.records import Record
+from stylotools.features.pairs import KnownTexts, balanced_pairs
 from stylotools.text import chunk
 from stylotools.text.preparation import Preparation, retagged, with_any_tokens
-from stylotools.text.taggers import CnnTagger
+from stylotools.text.tagging.cnn import CnnTagger
 from stylotools.text.tokenise import Tokeniser
+from stylotools.text.tokens import Text
 
 USUAL = TextSettings()
 
@@ -46,7 +49,7 @@ class Tagger:
         self.settings: Record = self._tagger.settings
 
     def __call__(self, record: Record | str) -> Record:
-        return map_documents(partial(retagged, tagger=self._tagger), as_record(record))
+        return map_documents(lambda document: retagged(document, self._tagger).record(), as_record(record))
 
 
 class Elider:
@@ -55,6 +58,8 @@ class Elider:
     def __init__(
         self, model: PathName | None = None, text: TextSettings = USUAL, advise: Advise | None = None, mask: str = "tag"
     ) -> None:
+        if model is not None and mask != "tag":
+            raise MisuseError("a model brings its own mask", "leave that setting out")
         if model is None:
             preparation = chosen_preparation(text, 1000, advise, mask)
         else:
@@ -63,7 +68,7 @@ class Elider:
         self.settings: Record = preparation.settings
 
     def __call__(self, record: Record | str) -> Record:
-        return map_documents(self._stage, as_record(record))
+        return map_documents(lambda document: self._stage(document).record(), as_record(record))
 
 
 class Chunker:
@@ -82,13 +87,17 @@ class Chunker:
         lang: str | None = None,
         spacy: str | None = None,
     ) -> None:
-        if any(count is not None and count < 1 for count in (size, step, bootstrap)):
-            raise MisuseError("size, step and bootstrap must be at least 1")
+        check_counts(size=size, step=step, bootstrap=bootstrap)
+        check_seed(seed)
+        if (bootstrap and (step or paragraphs or not keep_tail)) or (paragraphs and step) or (model and lang):
+            raise MisuseError("bootstrap takes no step, tail or paragraphs; paragraphs no step; and a model no lang")
         loaded = None if model is None else load(model, "attribute")
         if spacy and not loaded:
             raise MisuseError("--spacy needs a model here", "otherwise tag with stylo-tag first")
-        self._prepare: Callable[[Record], Record] = (
-            Preparation.of(loaded, spacy) if loaded else partial(with_any_tokens, tokeniser=Tokeniser(lang or "en"))
+        self._prepare: Callable[[Document], Text] = (
+            Preparation.of(loaded, spacy)
+            if loaded
+            else partial(with_any_tokens, tokeniser=Tokeniser.for_language(lang or "en"))
         )
         self._cut: chunk.Chunker
         if bootstrap:
@@ -101,7 +110,7 @@ class Chunker:
         self.settings: Record = {"model": loaded and loaded.hash}
 
     def __call__(self, record: Record | str) -> list[Record]:
-        return self._cut(self._prepare(check_document(as_record(record))))
+        return [part.record() for part in self._cut(self._prepare(Document.parse(as_record(record))))]
 
 
 def pair(
@@ -113,8 +122,12 @@ def pair(
     seed: int = 0,
 ) -> list[Record]:
     """Each document against `known` texts; or, without those, balanced pairs of the labelled documents."""
+    check_counts(2, count=count)
+    check_seed(seed)
+    if known is not None and (count or match):
+        raise MisuseError("count and match cannot be used with known")
     records = [item.record() for item in as_items(documents)]
     if known is None:
         return balanced_pairs(list(map(labelled, records)), count, seed, match)
-    archive = KnownTexts(check_document(item.record()) for item in as_items(known))
+    archive = KnownTexts(Document.parse(item.record()) for item in as_items(known))
     return [each for record in records for each in archive(record)]

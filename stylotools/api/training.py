@@ -3,29 +3,32 @@
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
-from importlib.util import find_spec
 from itertools import chain, islice
 from statistics import median_low
 from typing import Any
 
+from stylotools.api.checks import check_choice, check_counts, check_curve, check_seed
 from stylotools.api.inputs import PathName, Records, TextSettings, as_items, chosen_preparation, load
 from stylotools.api.outcomes import labels_in
 from stylotools.api.stages import USUAL
-from stylotools.core.errors import MisuseError, StyloError
+from stylotools.attribution.methods import DEFAULT_METHOD, METHODS
 from stylotools.core.models import Model
 from stylotools.core.records import Record, stages
 from stylotools.evaluation.truth import by_id
 from stylotools.features import corpus
 from stylotools.reading import files
+from stylotools.runtime.devices import DEVICES
 from stylotools.runtime.filters import map_every
 from stylotools.runtime.model_folders import check_replaceable, save
 from stylotools.runtime.progress import Progress
+from stylotools.runtime.torch_check import require_torch
 from stylotools.text.chunk import Segments
-from stylotools.text.taggers import SpacyTagger
+from stylotools.text.folding import Folding
+from stylotools.text.tagging.taggers import SpacyTagger
 from stylotools.text.tokenise import Tokeniser
+from stylotools.text.tokens import Prepared
 
 SILENT = Progress()
-_USUAL_KEEP: dict[str, int | str] = {"ngram": 50_000, "paper": 1000, "delta": "all"}
 
 
 def _saved(folder: PathName, train: Callable[[], Model]) -> Record:
@@ -35,61 +38,62 @@ def _saved(folder: PathName, train: Callable[[], Model]) -> Record:
     return {"model": files.printable(os.fspath(folder)), **{key: model[key] for key in ("trained_on", "quality")}}
 
 
-def _require_torch(device: str) -> None:
-    if find_spec("torch") is None:
-        raise StyloError("this training needs torch", 'run pip install ".[train]" in the stylotools checkout')
-    from stylotools.runtime.devices import check_device
-
-    check_device(device)
-
-
 def _attribution_corpus(
     records: Records,
     progress: Progress,
     *,
-    arch: str = "ngram",
+    arch: str = DEFAULT_METHOD,
     text: TextSettings = USUAL,
     size: int | None = None,
-    distance: str = "cosine",
-    mfw: int = 1000,
-    dev: Records | None = None,
-    epochs: int = 50,
-    vectors: str | None = None,
     seed: int = 0,
     jobs: int = 1,
-) -> tuple[list[Record], Callable[[list[Record], Progress], Model]]:
+    **given: Any,
+) -> tuple[list[Prepared], Callable[[list[Prepared], Progress], Model]]:
     """The prepared documents, and what trains a model on any of them."""
-    from stylotools.attribution.training import AttributeSettings, train_attributor
+    from stylotools.attribution.method import Training
+    from stylotools.attribution.training import train_attributor
     from stylotools.features.leaks import without_leaks
 
-    if arch not in _USUAL_KEEP or distance not in ("cosine", "burrows"):
-        raise MisuseError("arch must be ngram, paper or delta, and distance cosine or burrows")
-    if arch == "paper":
-        _require_torch(text.device)
+    check_choice("arch", arch, METHODS)
+    check_counts(size=size, jobs=jobs)
+    check_seed(seed)
+    method, settings = METHODS[arch], _method_settings(arch, given)
+    if method.needs_torch:
+        require_torch(text.device)
     items = as_items(records)
     first = list(islice(items, 1))
     done = next(map_every(stages, first), {})
-    prepare = chosen_preparation(text, done.get("elide", {}).get("keep", _USUAL_KEEP[arch]), progress.warn)
-    stage = partial(corpus.training_document, prepare)
+    elided = done.get("elide")
+    fold = Folding(**elided.get("folding", {})) if elided else None
+    prepare = chosen_preparation(text, (elided or {}).get("keep", method.keep), progress.warn, fold=fold)
+    stage = partial(corpus.training_text, prepare, order_matters=method.reads_order)
     documents = corpus.gather(progress.over(map_every(stage, chain(first, items), jobs), "reading", "documents"))
-    held_out = corpus.gather(map_every(stage, as_items(dev or ())))
+    for setting in method.settings:
+        if setting.names_documents and settings[setting.name] is not None:
+            settings[setting.name] = corpus.gather(map_every(stage, as_items(settings[setting.name])))
     chunked = done.get("chunk", {})
     tokens = size or (chunked["size"] if chunked.get("unit") == "tokens" else Segments.size)
 
-    def train(texts: list[Record], progress: Progress) -> Model:
-        if arch != "paper":
-            return train_attributor(texts, prepare, AttributeSettings(arch, tokens, distance, mfw), progress)
-        from stylotools.attribution.methods.cnn.fitting import PaperSettings, train_paper
-
-        return train_paper(
-            texts, held_out, prepare, PaperSettings(tokens, epochs, seed, vectors, text.device), progress
-        )
+    def train(texts: list[Prepared], progress: Progress) -> Model:
+        return train_attributor(arch, Training(texts, prepare, tokens, settings, seed, text.device, progress))
 
     return without_leaks(documents, progress), train
 
 
+def _method_settings(arch: str, given: Record) -> Record:
+    """The method's own settings. Those of other methods are checked, and left out."""
+    known = {setting.name: setting for method in METHODS.values() for setting in method.settings}
+    for name, value in given.items():
+        check_choice("setting", name, ["arch", "text", "size", "seed", "jobs", *known])
+        if known[name].choices:
+            check_choice(name, value, known[name].choices)
+        elif isinstance(known[name].default, int):
+            check_counts(**{name: value})
+    return {setting.name: given.get(setting.name, setting.default) for setting in METHODS[arch].settings}
+
+
 def train_attribute(documents: Records, folder: PathName, *, progress: Progress = SILENT, **settings: Any) -> Record:
-    """`settings` are `arch`, `text`, `size`, `distance`, `mfw`, `dev`, `epochs`, `vectors`, `seed` and `jobs`."""
+    """`settings` are `arch`, `text`, `size`, `seed`, `jobs`, and the method's own flags, such as `mfw`."""
 
     def model() -> Model:
         prepared, train = _attribution_corpus(documents, progress, **settings)
@@ -104,8 +108,7 @@ def cross_validate(
     """Out-of-fold attributions, under the settings of `train_attribute`. With `folder`, a model is trained too."""
     from stylotools.attribution import training as attribute
 
-    if folds < 2:
-        raise MisuseError("cross-validation needs at least two folds")
+    check_counts(2, folds=folds)
     if folder is not None:
         check_replaceable(os.fspath(folder))
     prepared, train = _attribution_corpus(documents, progress, **settings)
@@ -128,13 +131,13 @@ def train_verify(
     progress: Progress = SILENT,
 ) -> Record:
     """From labelled documents or labelled pairs."""
-    from stylotools.verification.training import VerifySettings, train_verifier, training_record
+    from stylotools.verification.format1.training import VerifySettings, train_verifier, training_record
 
     def model() -> Model:
         prepare = chosen_preparation(text, "all", progress.warn)
         stage = partial(training_record, prepare, by_id(labels_in(truth) or (), "truth"))
         read = progress.over(map_every(stage, as_items(records), jobs), "reading", "texts")
-        prepared = [record if "pair" in record else corpus.compact(record) for record in read]
+        prepared = list(read)
         base = None if from_scratch else load(None, "verify")
         return train_verifier(prepared, prepare, base, VerifySettings(match, seed, jobs), progress)
 
@@ -158,7 +161,10 @@ def train_unmask(
     from stylotools.verification.unmasking.training import labelled_pair, side_lengths, train_unmasker
     from stylotools.verification.unmasking.unmasker import CurveMaker
 
-    settings, tokeniser = Unmasking().changed(**curve), Tokeniser(lang or "en")
+    check_counts(length=length, jobs=jobs)
+    check_seed(seed)
+    check_curve(curve)
+    settings, tokeniser = Unmasking().changed(**curve), Tokeniser.for_language(lang or "en")
 
     def curves() -> Iterator[Record]:
         items = list(as_items(pairs))
@@ -169,7 +175,7 @@ def train_unmask(
         make_curve = CurveMaker(settings, tokeniser, length or usual, seed)
         return map_every(lambda record: make_curve(check(record)), items, jobs)
 
-    return _saved(folder, lambda: train_unmasker(progress.over(curves(), "unmasking", "pairs"), seed))
+    return _saved(folder, lambda: train_unmasker(progress.over(curves(), "unmasking", "pairs"), tokeniser, seed))
 
 
 def train_tagger(
@@ -184,8 +190,11 @@ def train_tagger(
     progress: Progress = SILENT,
 ) -> Record:
     """Distils the spaCy pipeline's tagger. The documents need no labels."""
-    _require_torch(device)
-    from stylotools.text import tagger_training as tagger
+    check_choice("device", device, DEVICES)
+    check_counts(epochs=epochs, jobs=jobs)
+    check_seed(seed)
+    require_torch(device)
+    from stylotools.text.tagging import training as tagger
 
     def model() -> Model:
         teacher = tagger.Teacher(SpacyTagger(spacy), seed)

@@ -6,17 +6,19 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize
 
-from stylotools.attribution.calibration import Calibration, Floats, standardised, tempered
+from stylotools.attribution.method import Scorer, Training
+from stylotools.attribution.probabilities import Calibration, standardised
+from stylotools.core.errors import StyloError
 from stylotools.core.records import Record, ratio
-from stylotools.features.folds import NEVER, work_numbers
+from stylotools.features.calibration import Floats, fit_tempering, level_weights, weighted_quantiles
+from stylotools.features.folds import NEVER, work_numbers, works_by_author
+from stylotools.features.leaks import some_of
 from stylotools.runtime.progress import Progress
-from stylotools.text.chunk import Segments, Span
+from stylotools.text.chunk import Segments
+from stylotools.text.tokens import Span
 
-# For a document's position and some spans of it: each author's score for each span.
-Scorer = Callable[[int, list[Span]], Floats]
-
+_LITTLE_TEXT = 1500
 _CROPS = (60, 200, 600)
 _CROPS_OF_EACH = 1500
 _BAND_EDGES = (110, 350, 1000, 3000)
@@ -49,33 +51,61 @@ class Trials:
         return Trials(self.kinds, self.lengths, self.works, self.authors, scores)
 
 
-def run_trials(
-    documents: list[Record],
-    labels: NDArray[np.intp],
-    folds: NDArray[np.intp],
-    scorer_without: Callable[[int], Scorer],
-    whole: Callable[[Scorer, int, list[Span], Floats], Floats],
-    size: int,
-    progress: Progress,
-) -> Trials:
-    """`whole` gives a document's scores, and may use those of its segments."""
-    works = work_numbers(documents)
+def validated(training: Training, scorer_without: Callable[[int], Scorer]) -> Record:
+    """A model's `quality` and `calibration`, from what fits its method without each fold."""
+    if (training.folds == NEVER).all():
+        raise StyloError("there is too little text to hold any out", "add text for each author")
+    trials, optimistic = _trials(training, scorer_without), not training.holds_out_works
+    tried = set() if optimistic else set(trials.authors.tolist())
+    tokens = np.bincount(training.labels, list(map(len, training.texts)))
+    quality: Record = {
+        "method": "parts of the training works" if optimistic else "whole works held out in turn",
+        "new_works": not optimistic,
+        "segments": trials.accuracy("segment"),
+        "documents": trials.accuracy("document"),
+        "not_validated": [author for label, author in enumerate(training.authors) if label not in tried],
+        "little_text": [author for label, author in enumerate(training.authors) if tokens[label] < _LITTLE_TEXT],
+    }
+    if optimistic:
+        trials = trials.as_if_new_works()
+        quality["guess_for_new_works"] = trials.accuracy("segment")["accuracy"]
+    _warn_of(quality, optimistic, training.progress)
+    works = np.array([len(own) for own in works_by_author(training.texts).values()])
+    return {"quality": quality, "calibration": _calibration(trials, works)}
+
+
+def _warn_of(quality: Record, optimistic: bool, progress: Progress) -> None:
+    if optimistic:
+        progress.warn(
+            f"no author has two works, so {quality['segments']['accuracy']:.0%} right on parts of the same works is "
+            f"optimistic: a new work may give its author only {NEW_WORK_LEAD:.0%} of the lead, which would make it "
+            f"{quality['guess_for_new_works']:.0%}; the probabilities allow for this, but add second works if you can"
+        )
+    elif quality["not_validated"]:
+        progress.warn(f"not validated, for lack of a second work: {some_of(quality['not_validated'])}")
+    if quality["little_text"]:
+        progress.warn(f"under {_LITTLE_TEXT} tokens, too little to learn well: {some_of(quality['little_text'])}")
+
+
+def _trials(training: Training, scorer_without: Callable[[int], Scorer]) -> Trials:
+    works, folds, size = work_numbers(training.texts), training.folds, training.size
     crops_each = -(-_CROPS_OF_EACH // int((folds != NEVER).sum()))
     rows = []
-    for fold in progress.over(range(folds.max() + 1), "validating", "folds"):
+    for fold in training.progress.over(sorted(set(folds.tolist()) - {NEVER}), "validating", "folds"):
         scorer = scorer_without(fold)
         for index in np.flatnonzero(folds == fold).tolist():
-            length = len(documents[index]["tokens"])
+            length = len(text := training.texts[index])
             segments, crops = Segments(size).spans(length), _crops(length, min(size, length), crops_each)
-            scores = scorer(index, segments + crops)
+            each, whole = scorer.scores(text, segments)
             kinds = ["segment" if end - start == min(size, length) else "crop" for start, end in segments]
             found = zip(
                 [*kinds, *["crop"] * len(crops), "document"],
                 [*segments, *crops, (0, length)],
-                [*scores, whole(scorer, index, segments, scores[: len(segments)])],
+                [*each, *(scorer.scores(text, crops)[0] if crops else ()), whole],
                 strict=True,
             )
-            rows += [(kind, end - start, works[index], labels[index], row) for kind, (start, end), row in found]
+            label = training.labels[index]
+            rows += [(kind, end - start, works[index], label, row) for kind, (start, end), row in found]
     return Trials(*map(np.array, zip(*rows, strict=True)))
 
 
@@ -88,7 +118,7 @@ def _crops(length: int, longest: int, count: int) -> list[Span]:
     ]
 
 
-def calibrate(trials: Trials, works_of: NDArray[np.intp]) -> Record:
+def _calibration(trials: Trials, works_of: NDArray[np.intp]) -> Record:
     """`works_of` counts each author's works."""
     # No run of right answers proves that the next cannot be wrong (Jeffreys's estimate).
     doubt = 0.5 / (len(set(trials.works.tolist())) + 1)
@@ -99,20 +129,14 @@ def calibrate(trials: Trials, works_of: NDArray[np.intp]) -> Record:
     misleading: list[float] = []
     quantiles: list[list[float]] = []
     for chosen in _bands(trials):
-        weights = 1 / np.bincount(trials.authors[chosen])[trials.authors[chosen]]
-        weights /= weights.sum()
+        weights = level_weights(trials.authors[chosen])
         standard = standardised(trials.scores[chosen])
-        fitted, share = _tempering(standard, trials.authors[chosen], weights, doubt)
+        fitted, share = fit_tempering(standard, trials.authors[chosen], weights, doubt)
         misleading.append(round(share, 4))
         lengths.append(round(float(np.exp(weights @ np.log(trials.lengths[chosen])))))
         is_book = sharpness and lengths[-1] >= _BAND_EDGES[-1]
         sharpness.append(round(min(fitted, _MOST_GAIN * sharpness[-1]) if is_book else fitted, 4))
-        fits = np.quantile(
-            standard.max(axis=1),
-            _QUANTILES,
-            weights=weights * stands_for[trials.authors[chosen]],
-            method="inverted_cdf",
-        )
+        fits = weighted_quantiles(standard.max(axis=1), _QUANTILES, weights * stands_for[trials.authors[chosen]])
         quantiles.append(fits.round(6).tolist())
     return asdict(Calibration(lengths, sharpness, misleading, quantiles, round(doubt, 6)))
 
@@ -122,14 +146,3 @@ def _bands(trials: Trials) -> list[NDArray[np.bool_]]:
     bands = np.searchsorted(_BAND_EDGES, trials.lengths, side="right")
     reach = Counter(band for band, _ in set(zip(bands.tolist(), trials.works.tolist(), strict=True)))
     return [bands == band for band in sorted(reach) if reach[band] >= min(30, max(reach.values()) / 2)]
-
-
-def _tempering(standard: Floats, authors: NDArray[np.intp], weights: Floats, doubt: float) -> tuple[float, float]:
-    spread = max(float(standard.std()), 1e-9)
-
-    def loss(point: Floats) -> float:
-        logs = np.log(tempered(standard, np.exp(point[0]) / spread, point[1]) + 1e-30)
-        return float(-weights @ ((1 - doubt) * logs[np.arange(len(logs)), authors] + doubt * logs.mean(axis=1)))
-
-    best = minimize(loss, [0.5, 0.1], bounds=[(-6, 3), (0, 0.5)]).x
-    return float(np.exp(best[0]) / spread), float(best[1])

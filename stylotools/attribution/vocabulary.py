@@ -1,21 +1,17 @@
-"""Elided tokens and tags as the row numbers that a graph reads."""
+"""Elided tokens and tags as the row numbers that a model reads."""
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
 from stylotools.core.models import Model
-from stylotools.core.records import Record
-from stylotools.text.chunk import Span
-from stylotools.text.memo import Memo
+from stylotools.text.elide import is_tag
+from stylotools.text.tokens import Prepared, Span
+from stylotools.text.word_types import TypeColumn
 
 Rows = NDArray[np.int32]
 WIDEST = 3
 _FILE = "vocabulary.json"
-
-
-def is_tag(elided: str) -> bool:
-    return elided.startswith("<") and elided.endswith(">")
 
 
 def entry_of(elided: str) -> str:
@@ -30,8 +26,8 @@ class Vocabulary:
         self.words, self.tags = words, tags
         self.row_of = word_rows = {word: row for row, word in enumerate(words, 1)}
         tag_rows = {tag: row for row, tag in enumerate(tags, 1)}
-        self._word_rows = Memo[str, int](lambda token: word_rows.get(token) or word_rows.get(entry_of(token), 0))
-        self._tag_rows = Memo[str, int](lambda tag: tag_rows.get(tag, 0))
+        self._word_rows = TypeColumn(lambda token: word_rows.get(token) or word_rows.get(entry_of(token), 0))
+        self._tag_rows = TypeColumn(lambda tag: tag_rows.get(tag, 0))
         self.tag_as_word = np.array([0, *(word_rows[f"<{tag}>"] for tag in tags)], np.int32)
 
     @classmethod
@@ -41,10 +37,10 @@ class Vocabulary:
     def contents(self) -> dict[str, bytes]:
         return {_FILE: orjson.dumps({"words": self.words, "tags": self.tags})}
 
-    def rows(self, document: Record) -> Rows:
+    def rows(self, text: Prepared) -> Rows:
         """Word rows above tag rows, one column per token."""
-        words, tags = self._word_rows.array(document["elided"]), self._tag_rows.array(document["pos"])
-        return np.stack([np.where(words == 0, self.tag_as_word[tags], words), tags])
+        words, tags = self._word_rows(text.elided), self._tag_rows(text.pos)
+        return np.stack([np.where(words == 0, self.tag_as_word.take(tags), words), tags])
 
 
 def segment(rows: Rows, span: Span) -> Rows:

@@ -7,13 +7,14 @@ import os.path
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from stylotools import __version__
 from stylotools.cli.process import SOME_REJECTED, complain
 from stylotools.core.errors import MisuseError
+from stylotools.runtime.devices import DEVICES
 
 if TYPE_CHECKING:
     from stylotools.core.records import Record
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from stylotools.runtime.items import Item
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+Checked = TypeVar("Checked")
 
 POSITIVE = click.IntRange(min=1)
 _NAMING_FLAGS = {"model", "known", "reference", "tagger", "words", "spacy"}
@@ -182,7 +184,7 @@ def _present_device(_context: click.Context, _option: click.Parameter, device: s
 
 device_option = click.option(
     "--device",
-    type=click.Choice(["cpu", "cuda"]),
+    type=click.Choice(DEVICES),
     default="cpu",
     callback=_present_device,
     help="Where networks run. cuda needs onnxruntime-gpu, and for training a CUDA build of torch.",
@@ -241,8 +243,8 @@ class Outputs:
 
     def run_on_all(
         self,
-        check: Callable[["Record"], "Record"],
-        combine: Callable[[list["Record"]], list["Record"]],
+        check: Callable[["Record"], Checked],
+        combine: Callable[[list[Checked]], list["Record"]],
         items: Iterator["Item"],
         render: Callable[["Record"], bytes] | None = None,
     ) -> int:

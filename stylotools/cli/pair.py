@@ -29,16 +29,14 @@ def pair(count: int | None, match: str | None, seed: int, known: str | None, inp
     From labelled documents, all held in memory, it makes as many same-author as different-author pairs, and never
     pairs two texts of one work. With --known it pairs each input with known texts.
     """
-    from stylotools import api
-    from stylotools.features.pairs import labelled
+    from stylotools.core.documents import labelled
+    from stylotools.features.pairs import balanced_pairs
 
     if known:
         refuse_with("--known", "count", "match")
         items, pairs, context = pair_inputs(inputs, known)
         return outputs.run(pairs, items, context=context)
-    return outputs.run_on_all(
-        labelled, lambda found: api.pair(found, count=count, match=match, seed=seed), inputs.items()
-    )
+    return outputs.run_on_all(labelled, lambda found: balanced_pairs(found, count, seed, match), inputs.items())
 
 
 def main() -> None:

@@ -43,13 +43,13 @@ def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
 
 def _against_archive(inputs: Inputs, known: str) -> PairInputs:
     """A bad known text is a reject like any other, so that one stray file does not cost a whole night."""
-    from stylotools.core.records import check_document
+    from stylotools.core.documents import Document
     from stylotools.features.pairs import KnownTexts
 
     items, documents, bad = inputs.items("claimed_author"), [], []
     for item in inputs.other(known).items():
         try:
-            documents.append(check_document(item.record()))
+            documents.append(Document.parse(item.record()))
         except RecordError as error:
             bad.append(item.failing(error))
     if bad and not documents:
@@ -59,14 +59,14 @@ def _against_archive(inputs: Inputs, known: str) -> PairInputs:
 
 
 def _pair_of_operands(inputs: Inputs) -> "Item":
-    from stylotools.core.records import check_document
+    from stylotools.core.documents import Document
     from stylotools.runtime.filters import map_every
     from stylotools.runtime.items import Item
 
-    known, questioned = (list(map_every(check_document, inputs.reader().items([path]))) for path in inputs.operands)
-    if len({document.get("author") for document in known}) > 1:
+    known, questioned = (list(map_every(Document.parse, inputs.reader().items([path]))) for path in inputs.operands)
+    if len({document.author for document in known}) > 1:
         raise MisuseError(f"{inputs.operands[0]} holds texts by several authors", "name it with --known")
     if len(questioned) != 1:
         raise MisuseError(f"{inputs.operands[1]} holds {len(questioned)} texts, not one", "use --known for many")
-    name = questioned[0]["id"]
-    return Item(name, None, {"id": name, "pair": [known, questioned[0]]})
+    name = str(questioned[0].id)
+    return Item(name, None, {"id": name, "pair": [list(map(Document.record, known)), questioned[0].record()]})

@@ -23,16 +23,19 @@ def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
 
     Under a folder, a file's first sub-folder names its author. Every other command reads its inputs this way too.
     """
-    from stylotools.core.records import map_documents
+    from stylotools.core.documents import checked
 
     if not (summary or table):
-        return outputs.run(lambda record: [map_documents(dict, record)], inputs.items())
+        return outputs.run(lambda record: [checked(record)], inputs.items())
     from stylotools.features.corpus_summary import measured, summarise
     from stylotools.report.tables import render
 
     for_people = table or (sys.stdout.isatty() and not outputs.output)
     return outputs.run_on_all(
-        measured, summarise, inputs.items(), (lambda r: render(r).encode()) if for_people else None
+        measured,
+        lambda found: [summarise(found)],
+        inputs.items(),
+        (lambda r: render(r).encode()) if for_people else None,
     )
 
 

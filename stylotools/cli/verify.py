@@ -16,6 +16,7 @@ from stylotools.cli.pair_inputs import known_option, pair_inputs
 from stylotools.cli.process import command, run
 from stylotools.cli.result_options import Results, result_options
 from stylotools.cli.text_options import spacy_option
+from stylotools.verification.evidence import EVIDENCE
 
 _SHARE = Number(0, 1, min_open=True, max_open=True)
 
@@ -59,9 +60,10 @@ _SHARE = Number(0, 1, min_open=True, max_open=True)
 )
 @click.option(
     "--method",
-    type=click.Choice(["default", "style", "general", "compression", "unmask", "all"]),
+    type=click.Choice(["default", *EVIDENCE, "all"]),
     default="default",
-    help="One piece of evidence alone, or all of them. The default is what proved worth its time in training.",
+    help="One piece of evidence alone, or all of them. "
+    + " ".join(f"{name}: {piece.summary}." for name, piece in EVIDENCE.items()),
 )
 @seed_option
 @spacy_option

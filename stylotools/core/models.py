@@ -4,20 +4,28 @@ import hashlib
 import io
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
 from stylotools import __version__
+from stylotools.core import format1
 from stylotools.core.errors import StyloError
 from stylotools.core.records import Record, without
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-FORMAT = 1
+FORMAT = 2
+NESTED_TAGGER = "tagger/"
 MANIFEST = "model.json"
+
+
+def bundled_folder() -> Path:
+    package = Path(__file__).parents[1]
+    return package / "models" if (package / "models").is_dir() else package.parent / "models"
 
 
 def digest(data: bytes) -> str:
@@ -69,15 +77,17 @@ class Model:
 
     @classmethod
     def bundled(cls, kind: str) -> "Model":
-        package = Path(__file__).parents[1]
-        in_checkout = package.parent / "models"
-        return cls.load((package / "models" if (package / "models").is_dir() else in_checkout) / kind, kind)
+        return cls.load(bundled_folder() / kind, kind)
 
     def on(self, device: str) -> "Model":
         return replace(self, device=device)
 
     def __getitem__(self, key: str) -> Any:
-        return self.manifest[key]
+        return self._description[key]
+
+    @cached_property
+    def _description(self) -> Record:
+        return format1.spelt_out(self.manifest) if self.manifest["format"] == 1 else self.manifest
 
     @property
     def hash(self) -> str:
@@ -86,8 +96,12 @@ class Model:
     def array(self, name: str) -> "NDArray[Any]":
         import numpy as np
 
-        array: NDArray[Any] = np.load(io.BytesIO(self.files[name]), allow_pickle=False)
-        return array
+        # A read-only view of the file, where np.load would hold it twice.
+        np.lib.format.read_magic(file := io.BytesIO(self.files[name]))
+        shape, by_column, dtype = np.lib.format.read_array_header_1_0(file)
+        return np.frombuffer(self.files[name], dtype, offset=file.tell()).reshape(
+            shape, order="F" if by_column else "C"
+        )
 
     def contents(self, prefix: str = "") -> dict[str, bytes]:
         """Every file, the manifest too. A prefix nests this model in another."""
@@ -117,6 +131,8 @@ def read_manifest(folder: Path) -> Record:
 
 
 def _read_part(folder: Path, name: str, expected: str) -> bytes:
+    if name.startswith(NESTED_TAGGER) and folder.resolve().parent == bundled_folder().resolve():
+        folder = folder if (folder / NESTED_TAGGER).exists() else bundled_folder()  # the wheel has one tagger for all
     path = (folder / name).resolve()
     if not path.is_relative_to(folder.resolve()):
         raise _damaged(folder, f"{name} lies outside the folder")

@@ -1,7 +1,7 @@
 """The record format: what each field must hold, and the helpers every stage shares."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import orjson
@@ -9,6 +9,7 @@ import orjson
 from stylotools import __version__
 from stylotools.core.errors import RecordError
 
+# JSON as it comes and goes. Inside, documents, pairs and results have their own types.
 Record = dict[str, Any]
 
 PER_TOKEN = ("tokens", "offsets", "pos", "elided")
@@ -69,66 +70,14 @@ def _is_provenance(stylo: Any) -> bool:
     return isinstance(done, dict) and is_list_of(list(done.values()), dict)
 
 
-def check_document(record: Record) -> Record:
-    if "pair" in record:
-        raise RecordError("this is a pair, not a document", "give pairs to stylo-unmask")
-    if "text" not in record and "tokens" not in record:
-        raise RecordError("the record has no 'text'", "put the document's text in a field of that name")
-    if not isinstance(record.get("text", ""), str):
-        raise wrong_field("text", "a string")
-    if "tokens" in record and not (is_list_of(record["tokens"], str) and all(record["tokens"])):
-        raise wrong_field("tokens", "a list of strings, none of them empty")
-    for name, kind, plural in (("offsets", int, "numbers"), ("pos", str, "tags"), ("elided", str, "strings")):
-        if name in record and not (
-            "tokens" in record and is_list_of(record[name], kind) and len(record[name]) == len(record["tokens"])
-        ):
-            raise wrong_field(name, f"a list of {plural}, one for each of 'tokens'")
-    offsets = record.get("offsets")
-    if offsets and (offsets != sorted(offsets) or offsets[0] < 0 or offsets[-1] > len(record.get("text", ""))):
-        raise wrong_field("offsets", "rising positions in 'text'")
-    return check_labels(record)
-
-
-def sides(record: Record) -> tuple[list[Record], list[Record]]:
-    """The known and the questioned documents of a pair."""
-    pair = record.get("pair")
-    if not isinstance(pair, list) or len(pair) != 2:
-        raise wrong_field("pair", "a list of two sides, known then questioned")
-    return _side(pair[0]), _side(pair[1])
-
-
-def _side(side: Any) -> list[Record]:
-    texts = side if isinstance(side, list) else [side]
-    if not texts or not is_list_of(texts, str, dict):
-        raise wrong_field("pair", "two sides, each a string, a document or a list of either")
-    return [check_document({"text": text} if isinstance(text, str) else text) for text in texts]
-
-
-def map_documents(stage: Callable[[Record], Record], record: Record) -> Record:
-    """Apply a stage to a document, or to every document in a pair."""
-    if "pair" not in record:
-        return stage(check_document(record))
-    done = [[stage(document) for document in side] for side in sides(record)]
-    pair = [new if isinstance(old, list) else new[0] for old, new in zip(record["pair"], done, strict=True)]
-    return {**record, "pair": pair}
-
-
 def document_id(record: Record) -> str:
     """The id of the whole document that a record is, or is a chunk of."""
     return str(record["chunk"]["of"] if "chunk" in record else record["id"])
 
 
-def work_of(record: Record) -> str:
-    return record.get("work") or document_id(record)
-
-
 def stages(record: Record) -> dict[str, Record]:
     """The stages a record has been through, each with its settings."""
     return dict(record.get("stylo", {}).get("stages", {}))
-
-
-def with_stage(record: Record, stage: str, settings: Record, **fields: Any) -> Record:
-    return {**record, **fields, "stylo": {"stages": {**stages(record), stage: settings}}}
 
 
 def without(record: Record, names: Iterable[str]) -> Record:

@@ -1,41 +1,41 @@
-"""The labelled documents that an attribution model learns from."""
+"""The labelled texts that a model learns from."""
 
-import sys
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
 from statistics import median
 
+from stylotools.core.documents import Document, labelled
 from stylotools.core.errors import RecordError, StyloError
-from stylotools.core.records import Record, without, work_of
-from stylotools.features.pairs import labelled
-from stylotools.features.prose_check import Screen, word_counts
-from stylotools.text.normalise import is_word
+from stylotools.core.records import Record
+from stylotools.features.prose_check import ProseCheck
 from stylotools.text.preparation import Preparation
+from stylotools.text.tokens import Prepared
+from stylotools.text.word_types import IS_WORD, WordTypes
 
 _FEWEST_TOKENS = 50
 
 
-def training_document(prepare: Preparation, record: Record) -> Record:
+def training_text(prepare: Preparation, record: Record, order_matters: bool = True) -> Prepared:
     if isinstance(record.get("pan"), dict) and record["pan"].get("part") == "questioned":
         raise RecordError("this is one of PAN's questioned texts", "read the folder with --part known")
-    document = prepare(labelled(record))
-    if not any(map(is_word, document["tokens"])):
+    return to_learn_from(prepare, labelled(record), order_matters)
+
+
+def to_learn_from(prepare: Preparation, document: Document, order_matters: bool = True) -> Prepared:
+    text = prepare(document, order_matters)
+    if not IS_WORD(text.tokens).any():
         raise RecordError("the text has no words to learn from", "leave it out")
-    return without(document, ["text", "offsets"]) | {"work": work_of(document)}
+    return replace(text, document=replace(text.document, text=None, work=document.work_id))
 
 
-def compact(document: Record) -> Record:
-    """The document with each distinct string stored once."""
-    return document | {name: list(map(sys.intern, document[name])) for name in ("tokens", "elided", "pos")}
+def gather(texts: Iterable[Prepared]) -> list[Prepared]:
+    """The texts over one table of word types, in an order that depends on their content alone."""
+    types = WordTypes()
+    return sorted((text.within(types) for text in texts), key=lambda t: (t.document.author or "", t.elided.tolist()))
 
 
-def gather(documents: Iterable[Record]) -> list[Record]:
-    """The documents in an order that depends on their content alone."""
-    return sorted(map(compact, documents), key=lambda document: (document["author"], document["elided"]))
-
-
-def authors_of(documents: list[Record]) -> list[str]:
-    authors = sorted({document["author"] for document in documents})
+def authors_of(texts: Sequence[Prepared]) -> list[str]:
+    authors = sorted({str(text.document.author) for text in texts})
     if len(authors) < 2:
         raise StyloError(
             f"training needs at least two authors, and there {'is 1' if authors else 'are none'}",
@@ -44,17 +44,17 @@ def authors_of(documents: list[Record]) -> list[str]:
     return authors
 
 
-def summary(documents: list[Record]) -> Record:
+def summary(texts: Sequence[Prepared]) -> Record:
     return {
-        "authors": len({document["author"] for document in documents}),
-        "works": len({(document["author"], document["work"]) for document in documents}),
-        "documents": len(documents),
-        "tokens": sum(len(document["tokens"]) for document in documents),
+        "authors": len({text.document.author for text in texts}),
+        "works": len({(text.document.author, text.document.work_id) for text in texts}),
+        "documents": len(texts),
+        "tokens": sum(map(len, texts)),
     }
 
 
-def screen_for(documents: list[Record], size: int) -> Record:
-    """What a model of these documents should refuse to judge."""
-    usual = min(size, median(len(document["tokens"]) for document in documents))
-    counts = [word_counts(document["tokens"]) for document in documents[:: len(documents) // 1000 + 1]]
-    return asdict(Screen.fit(counts, max(1, min(_FEWEST_TOKENS, int(usual / 2)))))
+def valid_for(texts: Sequence[Prepared], size: int) -> Record:
+    """What a model of these texts should refuse to judge."""
+    usual = min(size, median(map(len, texts)))
+    sample = [text.tokens for text in texts[:: len(texts) // 1000 + 1]]
+    return asdict(ProseCheck.fit(sample, max(1, min(_FEWEST_TOKENS, int(usual / 2)))))

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from stylotools.core.records import Record
-
-Floats = NDArray[np.float64]
+from stylotools.features.calibration import Floats
+from stylotools.text.tokens import Text
 
 _PATTERNS = 10
 _PASSAGES = 2
@@ -29,19 +28,21 @@ def for_and_against(weights: Floats, describe: Callable[[int], Record]) -> Recor
     return {"for": strongest(weights, describe), "against": against}
 
 
-def passages(document: Record, token_weights: Floats) -> list[Record]:
+def passages(text: Text, token_weights: Floats) -> list[Record]:
     """The stretches that weigh most each way. A chunk's spans are positions in its document."""
+    if text.document.is_shuffled:
+        return []
     width = min(_PASSAGE_TOKENS, len(token_weights))
     sums = np.convolve(token_weights, np.ones(width), "valid")
-    edges, text = [*document["offsets"], len(document["text"])], document["text"]
-    shift = document.get("chunk", {}).get("start", 0)
+    edges = [*text.offsets.tolist(), len(text.raw)]
+    shift = text.document.chunk.start or 0 if text.document.chunk else 0
     free, found = np.ones(len(sums), bool), []
     for sign in (1, -1):
         for _ in range(_PASSAGES):
             first = int((sign * sums * free).argmax())
             if free[first] and sign * sums[first] > 0:
                 free[max(0, first - width + 1) : first + width] = False
-                quoted = text[edges[first] : edges[first + width]].rstrip()
+                quoted = text.raw[edges[first] : edges[first + width]].rstrip()
                 span = {"start": shift + edges[first], "end": shift + edges[first] + len(quoted)}
                 found.append(span | {"weight": round(float(sums[first]), 6), "text": quoted})
     return found

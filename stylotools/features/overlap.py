@@ -3,38 +3,33 @@
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations, compress
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.core.records import PER_TOKEN, Record
-from stylotools.text.memo import Memo
+from stylotools.features.ngrams import hashed, tally
 from stylotools.text.normalise import is_word
+from stylotools.text.word_types import Strings, TypeColumn
 
 Hashes = NDArray[np.uint64]
 
 RUN = 8
-_ODD = np.uint64(0x9E3779B97F4A7C15)
 _SKETCHED = 8
 # A run found in more texts than this is a formula or a licence, and comparing them all would take quadratic time.
 _MOST_HOLDERS = 20
-_word_hashes = Memo[str, int](lambda token: zlib.crc32(token.lower().encode()) >> 1 | 1 if is_word(token) else 0)
+_WORD_HASHES = TypeColumn(lambda token: zlib.crc32(token.lower().encode()) >> 1 | 1 if is_word(token) else 0)
+_RUN_OF_WORDS = [("word", at) for at in range(RUN)]
 
 
-def shingles(tokens: list[str]) -> Hashes:
+def shingles(tokens: Strings) -> Hashes:
     """A hash for each run of words, in order. Case and punctuation make no difference."""
-    words = _word_hashes.array(tokens)
-    words64 = words[words != 0].astype(np.uint64)
-    hashes = np.zeros(max(0, len(words64) - RUN + 1), np.uint64)
-    for at in range(RUN):
-        hashes = (hashes + words64[at : at + len(hashes)]) * _ODD
-    return hashes
+    words = _WORD_HASHES(tokens)
+    return hashed({"word": words[words != 0]}, _RUN_OF_WORDS)
 
 
 def distinct(hashes: Hashes) -> Hashes:
-    ordered = np.sort(hashes)
-    return np.delete(ordered, np.flatnonzero(ordered[1:] == ordered[:-1]))
+    return tally(hashes)[0]
 
 
 def shared(one: Hashes, other: Hashes) -> Hashes:
@@ -44,16 +39,16 @@ def shared(one: Hashes, other: Hashes) -> Hashes:
     return common
 
 
-def without_shared(document: Record, runs: Hashes) -> Record:
-    """The document's tokens, less those inside any of these runs."""
-    words = np.flatnonzero(_word_hashes.array(document["tokens"]))
-    kept = np.ones(len(document["tokens"]), bool)
-    for first in np.flatnonzero(np.isin(shingles(document["tokens"]), runs)):
+def outside(tokens: Strings, runs: Hashes) -> NDArray[np.bool_]:
+    """Which tokens are in none of these runs."""
+    words = np.flatnonzero(_WORD_HASHES(tokens))
+    kept = np.ones(len(tokens), bool)
+    for first in np.flatnonzero(np.isin(shingles(tokens), runs)):
         kept[words[first] : words[first + RUN - 1] + 1] = False
-    return document | {name: list(compress(document[name], kept)) for name in PER_TOKEN if name in document}
+    return kept
 
 
-def sketch(tokens: list[str]) -> Hashes:
+def sketch(tokens: Strings) -> Hashes:
     """A sample of the shingles that falls on the same runs in any text."""
     hashes = shingles(tokens)
     return distinct(hashes[(hashes >> np.uint64(40)) % np.uint64(_SKETCHED) == 0])

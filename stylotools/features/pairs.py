@@ -10,36 +10,29 @@ from itertools import islice
 
 import orjson
 
+from stylotools.core.documents import Document, Pair
 from stylotools.core.errors import RecordError, StyloError
-from stylotools.core.records import BULKY, Record, check_document, with_stage, without, work_of
+from stylotools.core.records import Record, without
 
-_Couple = tuple[int, int]
+Couple = tuple[int, int]
 _PATIENCE = 200
 
 
-def _content(document: Record) -> str:
-    return "".join(document["text"].split() if "text" in document else document["tokens"])
-
-
-def labelled(record: Record) -> Record:
-    if check_document(record).get("author") is None:
-        raise RecordError(
-            "the document has no 'author'", "add one, or name a folder that has a sub-folder for each author"
-        )
-    return record
+def _content(document: Document) -> str:
+    return "".join(document.tokens or () if document.text is None else document.text.split())
 
 
 class KnownTexts:
     """Questions a document against its claimed author, or against every author if it claims none."""
 
-    def __init__(self, documents: Iterable[Record]) -> None:
-        self.by_author: dict[str | None, list[Record]] = defaultdict(list)
+    def __init__(self, documents: Iterable[Document]) -> None:
+        self.by_author: dict[str | None, list[Document]] = defaultdict(list)
         for document in documents:
-            self.by_author[document.get("author")].append(document)
+            self.by_author[document.author].append(document)
         if not self.by_author:
             raise StyloError("there are no known texts")
         if None in self.by_author and len(self.by_author) > 1:
-            stray = self.by_author[None][0]["id"]
+            stray = self.by_author[None][0].id
             raise StyloError(f"the known text {stray} has no author", "move it into a sub-folder named for them")
 
     def digest(self, record: Record) -> bytes:
@@ -48,7 +41,8 @@ class KnownTexts:
 
     @cached_property
     def _digests(self) -> dict[str | None, bytes]:
-        each = {author: hashlib.sha256(orjson.dumps(texts)).digest() for author, texts in self.by_author.items()}
+        records = {author: orjson.dumps(list(map(Document.record, own))) for author, own in self.by_author.items()}
+        each = {author: hashlib.sha256(content).digest() for author, content in records.items()}
         return each | {"": hashlib.sha256(b"".join(sorted(each.values()))).digest()}
 
     def _remedy(self, claimed: str) -> str:
@@ -58,61 +52,61 @@ class KnownTexts:
         return f"is it '{names[near[0]]}'?" if near else "add some to --known"
 
     def __call__(self, record: Record) -> list[Record]:
-        claimed = check_document(record).get("claimed_author")
+        claimed = (document := Document.parse(record)).claimed_author
         if claimed is not None and claimed not in self.by_author:
             raise RecordError(f"there are no known texts by the claimed author '{claimed}'", self._remedy(claimed))
         pairs = []
         for author in sorted(self.by_author, key=str) if claimed is None else [claimed]:
-            if known := [text for text in self.by_author[author] if not _is_same_work(text, record)]:
-                name = record["id"] if claimed or author is None else f"{record['id']}::{author}"
-                truth = {"same": record["author"] == author} if "author" in record and author else {}
-                own = without(record, [*BULKY, "author", "work", "chunk", "stylo", "same"])
-                pairs.append(own | {"id": name, "pair": [known, record], **truth})
+            if known := [text for text in self.by_author[author] if not _is_same_work(text, document)]:
+                name = document.id if claimed or author is None else f"{document.id}::{author}"
+                truth = {"same": document.author == author} if "author" in document.fields and author else {}
+                own = without(document.fields, ["author", "work", "chunk", "stylo", "same"])
+                pairs.append((own | {"id": name, **truth}, known))
         if not pairs:
             raise RecordError("the only known texts are this same work", "add other known texts")
-        return [with_stage(pair, "pair", {"candidates": len(pairs)}) for pair in pairs]
+        return [
+            Pair(fields, {"pair": {"candidates": len(pairs)}}, known, [document]).record() for fields, known in pairs
+        ]
 
 
-def _is_same_work(known: Record, questioned: Record) -> bool:
-    if known.get("work") and questioned.get("work"):
-        return bool(known["work"] == questioned["work"])
+def _is_same_work(known: Document, questioned: Document) -> bool:
+    if known.work and questioned.work:
+        return known.work == questioned.work
     # Ids from two sources can coincide, so the texts must agree too.
-    return work_of(known) == work_of(questioned) and ("chunk" in known or _content(known) == _content(questioned))
+    return known.work_id == questioned.work_id and bool(known.chunk or _content(known) == _content(questioned))
 
 
-def balanced_pairs(documents: list[Record], count: int | None, seed: int, match: str | None = None) -> list[Record]:
+def balanced_pairs(documents: list[Document], count: int | None, seed: int, match: str | None = None) -> list[Record]:
     """As many same-author as different-author pairs, `count` in all at most. Authors take turns."""
-    documents = sorted(documents, key=lambda document: (document["author"], _content(document), document["id"]))
-    sampler = _Sampler(documents, random.Random(seed), match)
+    documents = sorted(documents, key=lambda document: (document.author, _content(document), document.id))
+    sampler = PairSampler(documents, random.Random(seed), match)
     same = list(islice(sampler.same_author(), max(1, (count or len(documents)) // 2)))
     if not same:
         raise StyloError("no author has two works, so there is no same-author pair", "add texts, or check 'work'")
     different = list(islice(sampler.different_authors(same), len(same)))
     if not different:
         raise StyloError(f"no two authors' texts {f'share a {match}' if match else 'differ'}", "add another author")
+    couples = [[documents[at] for at in couple] for both in zip(same, different, strict=False) for couple in both]
     return [
-        {
-            "id": f"{documents[first]['id']}::{documents[second]['id']}",
-            "same": documents[first]["author"] == documents[second]["author"],
-            "pair": [documents[first], documents[second]],
-        }
-        for couples in zip(same, different, strict=False)
-        for first, second in couples
+        {"id": f"{one.id}::{other.id}", "same": one.author == other.author, "pair": [one.record(), other.record()]}
+        for one, other in couples
     ]
 
 
-class _Sampler:
-    def __init__(self, documents: list[Record], draw: random.Random, match: str | None) -> None:
+class PairSampler:
+    """Couples of positions among the documents. None is drawn twice, and none is within one work."""
+
+    def __init__(self, documents: list[Document], draw: random.Random, match: str | None) -> None:
         self._draw = draw
-        self._authors = [document["author"] for document in documents]
-        self._works = [work_of(document) for document in documents]
-        self._contents = [hash(_content(document)) for document in documents]
-        self._kinds = [orjson.dumps(document.get(match or "")) for document in documents]
+        self._authors = [document.author for document in documents]
+        self._works = [document.work_id for document in documents]
+        self._contents = [hash(_content(document) or at) for at, document in enumerate(documents)]
+        self._kinds = [orjson.dumps(document.fields.get(match or "")) for document in documents]
         self._taken: set[frozenset[int]] = set()
-        if match and all(match not in document for document in documents):
+        if match and all(match not in document.fields for document in documents):
             raise StyloError(f"no document has a field '{match}' to match on")
 
-    def same_author(self) -> Iterator[_Couple]:
+    def same_author(self) -> Iterator[Couple]:
         turns = [self._within(own) for own in _groups(self._authors).values()]
         while turns:
             self._draw.shuffle(turns)
@@ -120,7 +114,7 @@ class _Sampler:
             yield from (couple for _, couple in found)
             turns = [turn for turn, _ in found]
 
-    def _within(self, own: list[int]) -> Iterator[_Couple]:
+    def _within(self, own: list[int]) -> Iterator[Couple]:
         """Every allowed couple once, in an order that uses all the texts before it repeats any much."""
         self._draw.shuffle(own)
         if len({self._works[index] for index in own}) > 1:
@@ -128,7 +122,7 @@ class _Sampler:
                 couples = zip(own, own[gap:] + own[:gap], strict=True)
                 yield from (couple for couple in couples if self._take(*couple))
 
-    def different_authors(self, same: list[_Couple]) -> Iterator[_Couple]:
+    def different_authors(self, same: list[Couple]) -> Iterator[Couple]:
         """Each starts from a text of a same-author pair, so that the known side does not give the label away."""
         alike = _groups(self._kinds)
         anchors = [first for first, _ in same]
@@ -137,7 +131,7 @@ class _Sampler:
             yield from found
             anchors = [first for first, _ in found]
 
-    def _stranger(self, first: int, candidates: list[int]) -> _Couple | None:
+    def _stranger(self, first: int, candidates: list[int]) -> Couple | None:
         for second in self._draw.sample(candidates, min(len(candidates), _PATIENCE)):
             if self._authors[first] != self._authors[second] and self._take(first, second):
                 return first, second

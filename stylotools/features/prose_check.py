@@ -1,40 +1,27 @@
 """Telling text that a model has no business judging: empty, too short, or not in its language."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
-import numpy as np
-
 from stylotools.core.records import Record
-from stylotools.text.memo import Memo
-from stylotools.text.normalise import is_word
+from stylotools.text.word_types import HAS_LETTERS, IS_WORD, LOWER_CASE, Strings, TypeColumn
 
 _COMMON_WORDS = 60
 _SAMPLE_TO_LEARN, _SAMPLE_TO_CHECK = 20_000, 1500
 # Prose in a model's language seldom has under half the usual share of its common words; a sister language has less.
 _LEAST_OF_USUAL = 0.45
-_NO_WORD, _OTHER, _COMMON = range(3)
 
 
-def _sampled(tokens: list[str], most: int) -> list[str]:
+def _sampled(tokens: Strings, most: int) -> Strings:
     """A long text is sampled evenly, which is enough to tell its language."""
     return tokens[:: len(tokens) // most + 1]
 
 
-def _has_letters(token: str) -> bool:
-    return token.isalpha() or any(map(str.isalpha, token))
-
-
-def word_counts(tokens: list[str]) -> Counter[str]:
-    """Lower-cased words."""
-    counts: Counter[str] = Counter()
-    for token, count in Counter(_sampled(tokens, _SAMPLE_TO_LEARN)).items():
-        if _has_letters(token):
-            counts[token.lower()] += count
-    return counts
+def _word_counts(tokens: Strings) -> dict[str, int]:
+    sample = _sampled(tokens, _SAMPLE_TO_LEARN)
+    return LOWER_CASE.of(sample[HAS_LETTERS(sample)]).counts()
 
 
 def _share(counts: Mapping[str, int], common: Iterable[str]) -> float:
@@ -42,14 +29,15 @@ def _share(counts: Mapping[str, int], common: Iterable[str]) -> float:
 
 
 @dataclass(frozen=True)
-class Screen:
+class ProseCheck:
     shortest: int
     common_words: list[str]
     usual_share: float
 
     @classmethod
-    def fit(cls, texts: Sequence[Mapping[str, int]], shortest: int) -> "Screen":
-        """From each training text's word counts. Square roots favour words that every text uses over bursts."""
+    def fit(cls, sample: Sequence[Strings], shortest: int) -> "ProseCheck":
+        """Square roots favour words that every text uses over bursts."""
+        texts = list(map(_word_counts, sample))
         spread: dict[str, float] = {}
         for counts in texts:
             total = sum(counts.values())
@@ -59,21 +47,22 @@ class Screen:
         return cls(shortest, common, round(median(_share(counts, common) for counts in texts), 4))
 
     @classmethod
-    def of(cls, valid_for: Record) -> "Screen":
+    def of(cls, valid_for: Record) -> "ProseCheck":
         return cls(valid_for["shortest"], valid_for["common_words"], valid_for["usual_share"])
 
     @cached_property
-    def _kinds(self) -> Memo[str, int]:
+    def _is_common(self) -> TypeColumn:
         common = frozenset(self.common_words)
-        return Memo(lambda token: _COMMON if token.lower() in common else _OTHER if _has_letters(token) else _NO_WORD)
+        return TypeColumn(lambda token: token.lower() in common, bool)
 
-    def objection(self, tokens: list[str], subject: str = "the text") -> str | None:
-        if not any(map(is_word, tokens)):
+    def objection(self, tokens: Strings, subject: str = "the text") -> str | None:
+        if not IS_WORD(tokens).any():
             return f"{subject} has no words; check that the right file was given"
         if len(tokens) < self.shortest:
             return f"{subject} is too short, at {len(tokens)} tokens; give at least {self.shortest}"
-        uses = np.bincount(self._kinds.array(_sampled(tokens, _SAMPLE_TO_CHECK)), minlength=3)
-        if (share := uses[_COMMON] / max(1, uses[_COMMON] + uses[_OTHER])) < _LEAST_OF_USUAL * self.usual_share:
+        sample = _sampled(tokens, _SAMPLE_TO_CHECK)
+        share = self._is_common(sample).sum() / max(1, HAS_LETTERS(sample).sum())
+        if share < _LEAST_OF_USUAL * self.usual_share:
             return (
                 f"{subject} seems to be in another language, or not prose: the model's commonest words make up "
                 f"{share:.0%} of it, not the usual {self.usual_share:.0%}; train a model on text of its kind"

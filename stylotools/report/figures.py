@@ -17,7 +17,7 @@ from stylotools.evaluation import answers, attributions
 from stylotools.report.batch import Batch, Case, held_out
 from stylotools.report.rows import shown
 from stylotools.report.wording import outcome
-from stylotools.verification.ratios import SHOWN_RATES
+from stylotools.verification.answers import SHOWN_RATES
 
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8a8a"
 _SERIES = list(zip([BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00"], cycle(["-", "--", "-.", ":"]), strict=False))

@@ -1,10 +1,16 @@
-"""Where torch trains."""
+"""CUDA does not survive a fork: a worker cannot use it if its parent ever has."""
 
-import torch
+import sys
+import threading
 
-from stylotools.core.errors import StyloError
+DEVICES = ("cpu", "cuda")
+_started_by_onnxruntime = threading.Event()
 
 
-def check_device(device: str) -> None:
-    if device == "cuda" and not torch.cuda.is_available():
-        raise StyloError("torch finds no CUDA device", "install a CUDA build of torch and the NVIDIA driver")
+def note_cuda_started() -> None:
+    _started_by_onnxruntime.set()
+
+
+def cuda_has_started() -> bool:
+    torch = sys.modules.get("torch")
+    return _started_by_onnxruntime.is_set() or bool(torch and torch.cuda.is_initialized())

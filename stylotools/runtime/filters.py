@@ -57,8 +57,8 @@ class Filter:
 
     def run_on_all(
         self,
-        check: Callable[[Record], Record],
-        combine: Callable[[list[Record]], Iterable[Record]],
+        check: Callable[[Record], Result],
+        combine: Callable[[list[Result]], Iterable[Record]],
         items: Iterable[Item],
         render: Callable[[Record], bytes] = encode,
     ) -> int:

@@ -8,13 +8,11 @@ from numpy.typing import ArrayLike, DTypeLike
 
 _OPSET = 18
 _IR_VERSION = 9
-_ML = "ai.onnx.ml"
 
 
 class GraphBuilder:
     def __init__(self) -> None:
         self._inputs: list[onnx.ValueInfoProto] = []
-        self._outputs: list[onnx.ValueInfoProto] = []
         self._constants: list[onnx.TensorProto] = []
         self._nodes: list[onnx.NodeProto] = []
 
@@ -22,8 +20,8 @@ class GraphBuilder:
         self._inputs.append(_declare(name, dtype, shape))
         return name
 
-    def constant(self, value: ArrayLike, dtype: DTypeLike = np.float32, name: str = "") -> str:
-        name = name or f"c{len(self._constants)}"
+    def constant(self, value: ArrayLike, dtype: DTypeLike = np.float32) -> str:
+        name = f"c{len(self._constants)}"
         self._constants.append(onnx.numpy_helper.from_array(np.asarray(value, dtype), name))
         return name
 
@@ -36,29 +34,22 @@ class GraphBuilder:
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"n{len(self._nodes)}"
-        domain = _ML if kind == "LabelEncoder" else None
-        self._nodes.append(onnx.helper.make_node(kind, inputs, [name], domain=domain, **attributes))
+        self._nodes.append(onnx.helper.make_node(kind, inputs, [name], **attributes))
         return name
 
-    def output(self, name: str, tensor: str, dtype: DTypeLike, shape: list[int | str]) -> None:
-        """An output beside the main one."""
-        self._nodes.append(onnx.helper.make_node("Identity", [tensor], [name]))
-        self._outputs.append(_declare(name, dtype, shape))
-
-    def rows(self, tensor: str, start: int, short_of_end: int) -> str:
-        """`tensor[start : len(tensor) - short_of_end]`"""
-        return self.op("Slice", tensor, self.integers(start), self.integers(-short_of_end or 2**62))
+    def rows(self, tensor: str, start: int, short_of_end: int, axis: int = 0) -> str:
+        """`tensor[start : len(tensor) - short_of_end]`, along an axis."""
+        bounds = start, -short_of_end or 2**62, axis
+        return self.op("Slice", tensor, *map(self.integers, bounds))
 
     def take(self, vector: str, places: str) -> str:
         """`vector[places]`, several times as fast as by Gather."""
         return self.op("GatherElements", vector, places)
 
     def finish(self, output: str, dtype: DTypeLike, shape: list[int | str]) -> bytes:
-        outputs = [_declare(output, dtype, shape), *self._outputs]
+        outputs = [_declare(output, dtype, shape)]
         graph = onnx.helper.make_graph(self._nodes, "stylotools", self._inputs, outputs, self._constants)
         opsets = [onnx.helper.make_opsetid("", _OPSET)]
-        if any(node.domain for node in self._nodes):
-            opsets.append(onnx.helper.make_opsetid(_ML, 3))
         model = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
         return bytes(model.SerializeToString())
 

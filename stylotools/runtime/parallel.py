@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from stylotools.core.errors import StyloError
+from stylotools.runtime.devices import cuda_has_started
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -38,7 +39,7 @@ def ordered_map(
     work: Callable[[Task], Result], tasks: Iterable[Task], jobs: int, cluster: str | None = None
 ) -> Generator[Result, None, None]:
     """Like `map`, in `jobs` processes or on a cluster. `work` goes to each worker once, and few tasks wait."""
-    if jobs == 1 and not cluster:
+    if (jobs == 1 or cuda_has_started()) and not cluster:
         yield from map(work, tasks)
         return
     from stylotools.runtime.cluster import on_cluster

@@ -1,24 +1,26 @@
 """Cutting a tokenised document into chunks."""
 
 import re
-from bisect import bisect_left
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Protocol, TypeVar
 
+import numpy as np
+
+from stylotools.core.documents import Chunk
 from stylotools.core.errors import MisuseError, RecordError
-from stylotools.core.records import PER_TOKEN, Record, with_stage
-from stylotools.text.normalise import is_word
-from stylotools.text.preparation import spaced
+from stylotools.core.records import Record, without
+from stylotools.text.elide import splits_a_contraction
+from stylotools.text.tokens import Span, Text, spaced
+from stylotools.text.word_types import IS_WORD
 
-Span = tuple[int, int]
+AnyText = TypeVar("AnyText", bound=Text)
 
 _LINE_END = r"(?>\r\n|[\n\r\x85\u2028])"
 _BLANK_LINE = re.compile(rf"{_LINE_END}[^\S\r\n]*{_LINE_END}|\u2029")
 
 
 class Chunker(Protocol):
-    def __call__(self, record: Record) -> list[Record]: ...
+    def __call__(self, text: AnyText) -> list[AnyText]: ...
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,9 @@ class Segments:
             spans.append((len(spans) * step, length))
         return spans
 
-    def __call__(self, record: Record) -> list[Record]:
+    def __call__(self, text: AnyText) -> list[AnyText]:
         settings = {"unit": "tokens", "size": self.size, "step": self.step or self.size}
-        return cut(record, self.spans(len(record["tokens"])), settings | _tail(self.keep_tail))
+        return _cut(text, self.spans(len(text)), settings | _tail(self.keep_tail))
 
 
 @dataclass(frozen=True)
@@ -52,22 +54,21 @@ class Paragraphs:
     size: int = 500
     keep_tail: bool = True
 
-    def spans(self, record: Record) -> list[Span]:
-        text, length = record["text"], len(record["tokens"])
-        ending = _BLANK_LINE if _BLANK_LINE.search(text.strip()) else re.compile(_LINE_END)
-        breaks = [bisect_left(record["offsets"], found.end()) for found in ending.finditer(text)]
-        words_before = list(accumulate(map(is_word, record["tokens"]), initial=0))
+    def spans(self, text: Text) -> list[Span]:
+        ending = _BLANK_LINE if _BLANK_LINE.search(text.raw.strip()) else re.compile(_LINE_END)
+        breaks = text.offsets.searchsorted([found.end() for found in ending.finditer(text.raw)]).tolist()
+        words_before = np.append(0, IS_WORD(text.tokens).cumsum())
         spans, start = [], 0
-        for end in [*breaks, length]:
+        for end in [*breaks, len(text)]:
             if words_before[end] - words_before[start] >= self.size:
                 spans.append((start, end))
                 start = end
         if self.keep_tail:
-            spans[-1:] = [(spans[-1][0] if spans else 0, length)]
+            spans[-1:] = [(spans[-1][0] if spans else 0, len(text))]
         return spans
 
-    def __call__(self, record: Record) -> list[Record]:
-        return cut(record, self.spans(record), {"unit": "paragraphs", "size": self.size} | _tail(self.keep_tail))
+    def __call__(self, text: AnyText) -> list[AnyText]:
+        return _cut(text, self.spans(text), {"unit": "paragraphs", "size": self.size} | _tail(self.keep_tail))
 
 
 @dataclass(frozen=True)
@@ -78,43 +79,48 @@ class Bootstrap:
     size: int = 700
     seed: int = 0
 
-    def __call__(self, record: Record) -> list[Record]:
-        import numpy as np
-
+    def __call__(self, text: AnyText) -> list[AnyText]:
         from stylotools.text.bootstrap import bootstrap, random_state
 
-        if not record["tokens"]:
+        if not len(text):
             raise RecordError("the text is empty, so there is nothing to draw from")
-        positions = np.arange(len(record["tokens"]), dtype=np.int32)
         settings = {"unit": "bootstrap", "size": self.size, "count": self.count, "seed": self.seed}
-        chunks = []
-        for index, drawn in enumerate(bootstrap(positions, self.count, self.size, random_state(self.seed)).tolist()):
-            fields = {name: [record[name][at] for at in drawn] for name in PER_TOKEN if name in record}
-            place = {"index": index, "count": self.count}
-            chunks.append(_chunk(record, settings, place, fields | spaced(fields["tokens"])))
-        return chunks
+        positions, bags = np.arange(len(text), dtype=np.int32), []
+        for index, drawn in enumerate(bootstrap(positions, self.count, self.size, random_state(self.seed))):
+            raw, offsets = spaced(text.tokens[drawn].tolist())
+            place = Chunk(str(text.document.id), index, self.count)
+            bags.append(_as_chunk(replace(text[drawn], offsets=offsets), raw, place, settings))
+        return bags
 
 
 def _tail(kept: bool) -> Record:
     return {"tail": "keep" if kept else "drop"}
 
 
-def _chunk(parent: Record, settings: Record, place: Record, fields: Record) -> Record:
-    name = f"{parent['id']}#{place['index']}"
-    return with_stage(parent, "chunk", settings, **fields, id=name, chunk={"of": parent["id"], **place})
+def _as_chunk(part: AnyText, raw: str, place: Chunk, settings: Record) -> AnyText:
+    parent = part.document.after("chunk", settings)
+    fields, name = without(parent.fields, ["chunk"]), f"{place.of}#{place.index}"
+    return replace(part, document=replace(parent, fields=fields, id=name, chunk=place, text=raw))
 
 
-def cut(record: Record, spans: list[Span], settings: Record) -> list[Record]:
+def _cut(text: AnyText, spans: list[Span], settings: Record) -> list[AnyText]:
     """A chunk for each span of tokens. Its text runs up to the next token, so neighbours tile the parent."""
     if not spans:
         raise RecordError(f"the text is shorter than one chunk of {settings['size']}", "use --tail keep")
-    edges = [0, *record["offsets"][1:], len(record["text"])]
+    settings = settings | ({"shuffled": True} if text.document.is_shuffled else {})
     chunks = []
     for index, (first, last) in enumerate(spans):
-        start, end = edges[first], edges[last or -1]
-        fields = {name: record[name][first:last] for name in PER_TOKEN if name in record}
-        fields["offsets"] = [offset - start for offset in fields["offsets"]]
-        fields["text"] = record["text"][start:end]
-        place = {"index": index, "count": len(spans), "start": start, "end": end}
-        chunks.append(_chunk(record, settings, place, fields))
+        start = int(text.offsets[first]) if first else 0
+        end = int(text.offsets[last]) if last < len(text) else len(text.raw)
+        place = Chunk(str(text.document.id), index, len(spans), start, end, _rest_of_word(text, last))
+        part = text[first:last]
+        chunks.append(_as_chunk(replace(part, offsets=part.offsets - start), text.raw[start:end], place, settings))
     return chunks
+
+
+def _rest_of_word(text: Text, at: int) -> str | None:
+    """Eliding must see it to treat the chunk as it would the whole."""
+    if at == len(text):
+        return text.document.chunk.before if text.document.chunk else None
+    last, following = text.tokens[at - 1 : at + 1]
+    return following if splits_a_contraction(last, following) else None

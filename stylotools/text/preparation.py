@@ -1,27 +1,27 @@
-"""The stages between raw text and what a model reads. Each runs only if the record lacks it."""
+"""The stages between raw text and what a model reads. Each runs only if the document lacks it."""
 
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from typing import Self
 
+import numpy as np
+
+from stylotools.core.documents import Document, refuse_shuffled
 from stylotools.core.errors import MisuseError, RecordError, StyloError
-from stylotools.core.models import Model
-from stylotools.core.records import Record, describe, stages, with_stage, without
+from stylotools.core.models import NESTED_TAGGER, Model
+from stylotools.core.records import Record, describe, without
 from stylotools.text.elide import Elider
-from stylotools.text.taggers import CnnTagger, ShapeTagger, SpacyTagger, Tagger
+from stylotools.text.folding import Folding
+from stylotools.text.tagging.cnn import BUNDLED_TAGGERS, CnnTagger
+from stylotools.text.tagging.taggers import ShapeTagger, SpacyTagger, Tagger
 from stylotools.text.tokenise import Tokeniser, align
+from stylotools.text.tokens import Prepared, Text, spaced
+from stylotools.text.word_types import Strings, current_types
 
-_TAGGER = "tagger/"
 _WORDS = "words.txt"
 
 
-def spaced(tokens: list[str]) -> Record:
-    """A text and offsets for tokens that have neither."""
-    starts = list(accumulate((len(token) + 1 for token in tokens), initial=0))
-    return {"text": " ".join(tokens), "offsets": starts[:-1]}
-
-
-def _refuse_conflict(record: Record, stage: str, field: str, needed: Record) -> None:
-    found = stages(record).get(stage)
+def _refuse_conflict(document: Document, stage: str, field: str, needed: Record) -> None:
+    found = document.stages.get(stage)
     if found != needed:
         origin = describe(found) if found else "unknown settings"
         raise RecordError(
@@ -30,61 +30,76 @@ def _refuse_conflict(record: Record, stage: str, field: str, needed: Record) -> 
         )
 
 
-def with_any_tokens(record: Record, tokeniser: Tokeniser) -> Record:
-    """The record with text, tokens and offsets. Tokens that it already has are kept, whoever made them."""
-    if "tokens" not in record:
-        tokens, offsets = tokeniser(record["text"])
-        return with_stage(record, "tokenise", {"lang": tokeniser.lang}, tokens=tokens, offsets=offsets)
-    if "text" not in record:
-        return {**record, **spaced(record["tokens"])}
-    return record if "offsets" in record else {**record, "offsets": align(record["tokens"], record["text"])}
+def with_any_tokens(document: Document, tokeniser: Tokeniser) -> Text:
+    """The document as arrays. Tokens that it already has are kept, whoever made them."""
+    if document.tokens is None:
+        return Text(document.after("tokenise", {"lang": tokeniser.lang}), *tokeniser(document.text or ""))
+    if document.text is None:
+        raw, offsets = spaced(document.tokens)
+    else:
+        given = align(document.tokens, document.text) if document.offsets is None else document.offsets
+        raw, offsets = document.text, np.array(given, np.int32)
+    types = current_types()
+    pos, elided = (None if layer is None else types.strings(layer) for layer in (document.pos, document.elided))
+    bare = replace(document, text=raw, tokens=None, offsets=None, pos=None, elided=None)
+    return Text(bare, types.strings(document.tokens), offsets, pos, elided)
 
 
-def tokenised(record: Record, tokeniser: Tokeniser) -> Record:
-    if "tokens" in record and "tokenise" in stages(record):
-        _refuse_conflict(record, "tokenise", "tokens", {"lang": tokeniser.lang})
-    return with_any_tokens(record, tokeniser)
+def tokenised(document: Document, tokeniser: Tokeniser) -> Text:
+    if document.tokens is not None and "tokenise" in document.stages:
+        _refuse_conflict(document, "tokenise", "tokens", {"lang": tokeniser.lang})
+    return with_any_tokens(document, tokeniser)
 
 
-def tagged(record: Record, tagger: Tagger) -> Record:
-    record = tokenised(record, tagger.tokeniser)
-    if "pos" not in record:
-        return with_stage(record, "tag", tagger.settings, pos=tagger(record["tokens"]))
-    _refuse_conflict(record, "tag", "pos", tagger.settings)
-    return record
+def _untagged(document: Document) -> Document:
+    return replace(document, pos=None, elided=None, stages=without(dict(document.stages), ["elide"]))
 
 
-def retagged(record: Record, tagger: Tagger) -> Record:
+def _tagged(document: Document, tagger: Tagger, order_matters: bool = True) -> Text:
+    made_by = document.stages.get("tag", {})
+    # Neither a stored record nor a stored model may stop working because the bundled tagger was improved.
+    if made_by != tagger.settings and made_by in BUNDLED_TAGGERS and tagger.settings in BUNDLED_TAGGERS:
+        document = _untagged(document)
+    text = tokenised(document, tagger.tokeniser)
+    if text.pos is not None:
+        _refuse_conflict(document, "tag", "pos", tagger.settings)
+        return text
+    if order_matters and not isinstance(tagger, ShapeTagger):
+        refuse_shuffled(document, "the tagger", "tag the text before drawing bags from it")
+    return replace(text, document=text.document.after("tag", tagger.settings), pos=tagger(text.tokens))
+
+
+def retagged(document: Document, tagger: Tagger) -> Text:
     """Tag afresh if another tagger did it before, dropping what was built on its tags."""
-    done = stages(record)
-    if "pos" in record and done.get("tag") != tagger.settings:
-        record = {**without(record, ["pos", "elided"]), "stylo": {"stages": without(done, ["elide"])}}
-    return tagged(record, tagger)
+    by_another = document.pos is not None and document.stages.get("tag") != tagger.settings
+    return _tagged(_untagged(document) if by_another else document, tagger)
 
 
-def with_elided(record: Record, elider: Elider) -> Record:
-    return with_stage(record, "elide", elider.settings, elided=elider(record["tokens"], record.get("pos", ())))
+def _with_elided(text: Text, elider: Elider) -> Text:
+    elided = elider(text.tokens, text.pos, text.document.chunk.before if text.document.chunk else None)
+    return replace(text, document=text.document.after("elide", elider.settings), elided=elided)
 
 
 @dataclass(frozen=True)
 class Preparation:
-    """A tagger and an elider: what a model carries so that it always sees text the same way."""
+    """A tokeniser, a tagger and an elider: what a model carries so that it always sees text the same way."""
 
     tagger: Tagger
     elider: Elider
 
-    def __call__(self, record: Record) -> Record:
-        record = tagged(record, self.tagger)
-        if "elided" not in record:
-            return with_elided(record, self.elider)
-        _refuse_conflict(record, "elide", "elided", self.elider.settings)
-        return record
+    def __call__(self, document: Document, order_matters: bool = True) -> Prepared:
+        if order_matters:
+            refuse_shuffled(document, "this model")
+        text = _tagged(document, self.tagger, order_matters)
+        if document.elided is not None:
+            _refuse_conflict(document, "elide", "elided", self.elider.settings)
+        return Prepared(**vars(_with_elided(text, self.elider) if text.elided is None else text))
 
-    def elided_afresh(self, record: Record, any_tags: bool = False) -> Record:
-        """Elide whether or not it was done before. With `any_tags`, the record's own tags serve."""
-        if self.elider.mask != "tag" or (any_tags and "pos" in record):
-            return with_elided(tokenised(record, self.tagger.tokeniser), self.elider)
-        return with_elided(tagged(record, self.tagger), self.elider)
+    def elided_afresh(self, document: Document, any_tags: bool = False) -> Text:
+        """Elide whether or not it was done before. With `any_tags`, the document's own tags serve."""
+        if self.elider.mask != "tag" or (any_tags and document.pos is not None):
+            return _with_elided(tokenised(document, self.tagger.tokeniser), self.elider)
+        return _with_elided(_tagged(document, self.tagger), self.elider)
 
     @property
     def settings(self) -> Record:
@@ -95,30 +110,32 @@ class Preparation:
         }
 
     def contents(self) -> dict[str, bytes]:
-        tagger = self.tagger.model.contents(_TAGGER) if isinstance(self.tagger, CnnTagger) else {}
-        return {_WORDS: "".join(word + "\n" for word in self.elider.words).encode(), **tagger}
+        tagger = self.tagger.model.contents(NESTED_TAGGER) if isinstance(self.tagger, CnnTagger) else {}
+        words = "".join(word + "\n" for word in self.elider.words).encode()
+        return {_WORDS: words, **self.tagger.tokeniser.contents(), **tagger}
 
     @classmethod
-    def of(cls, model: Model, spacy: str | None = None) -> "Preparation":
+    def of(cls, model: Model, spacy: str | None = None) -> Self:
         if "elide" not in (model.manifest.get("preprocessing") or {}):
             raise MisuseError(f"this {model['kind']} model does not tag or elide", "leave this stage out")
         settings = model["preprocessing"]["elide"]
         keep = None if settings["keep"] == "all" else settings["keep"]
-        elider = Elider(model.files[_WORDS].decode().split("\n"), keep, settings["mask"])
-        return cls(_tagger_of(model, spacy), elider)
+        words, fold = model.files[_WORDS].decode().split("\n"), Folding(**settings.get("folding", {}))
+        return cls(_tagger_of(model, spacy), Elider(words, keep, settings["mask"], fold))
 
 
 def _tagger_of(model: Model, spacy: str | None) -> Tagger:
-    needed, lang = model["preprocessing"]["tag"], model["preprocessing"]["tokenise"]["lang"]
+    needed = model["preprocessing"]["tag"]
+    tokeniser = Tokeniser.of(model, model["preprocessing"]["tokenise"]["lang"])
     tagger: Tagger
     if spacy:
         tagger = SpacyTagger(spacy)
-    elif _TAGGER + "model.json" in model.files:
-        tagger = CnnTagger(model.nested(_TAGGER))
+    elif NESTED_TAGGER + "model.json" in model.files:
+        tagger = CnnTagger(model.nested(NESTED_TAGGER), tokeniser)
     elif needed["tagger"] == ShapeTagger.NAME:
-        tagger = ShapeTagger(lang)
+        tagger = ShapeTagger(tokeniser)
     else:
-        tagger = _Unnamed(needed, Tokeniser(lang))
+        tagger = _Unnamed(needed, tokeniser)
     if tagger.settings != needed:
         raise MisuseError(f"the model was trained with {describe(needed)}, not {describe(tagger.settings)}")
     return tagger
@@ -131,5 +148,5 @@ class _Unnamed:
     settings: Record
     tokeniser: Tokeniser
 
-    def __call__(self, tokens: list[str]) -> list[str]:
+    def __call__(self, tokens: Strings) -> Strings:
         raise StyloError(f"the model was trained with {describe(self.settings)}", "name that pipeline with --spacy")

@@ -2,71 +2,86 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 
+from stylotools.core.documents import Chunk, Document
 from stylotools.core.errors import RecordError
-from stylotools.core.records import PER_TOKEN, Record, check_document, stages, without
+from stylotools.core.records import PER_TOKEN, Record, without
 from stylotools.runtime.items import Item
 
-_Group = dict[int, tuple[Item, Record]]
+
+@dataclass(frozen=True)
+class _Part:
+    item: Item
+    document: Document
+    place: Chunk
+
+    @property
+    def preparation(self) -> object:
+        """What all the chunks of one document must share."""
+        held = [getattr(self.document, name) is not None for name in ("text", *PER_TOKEN)]
+        return self.place.count, self.document.stages, held
 
 
 def rejoined(items: Iterable[Item]) -> Iterator[Item]:
     """Each document when its last chunk has come. Other inputs pass; chunks left over come out as failures."""
-    waiting: dict[str, _Group] = {}
+    waiting: dict[str, dict[int, _Part]] = {}
     for item in items:
         try:
-            record = _joinable(item.record())
+            part = _as_part(item)
         except RecordError as error:
             yield item.failing(error)
             continue
-        if "chunk" not in record:
+        if part is None:
             yield item
             continue
-        place = record["chunk"]
-        if place["index"] in waiting.get(place["of"], ()):
-            yield from _incomplete(waiting.pop(place["of"]))
-        group = waiting.setdefault(place["of"], {})
-        group[place["index"]] = item, record
-        if len(group) == place["count"]:
-            yield from _whole(waiting.pop(place["of"]))
+        if part.place.index in waiting.get(part.place.of, ()):
+            yield from _incomplete(waiting.pop(part.place.of))
+        group = waiting.setdefault(part.place.of, {})
+        group[part.place.index] = part
+        if len(group) == part.place.count:
+            yield from _whole([each for _, each in sorted(waiting.pop(part.place.of).items())])
     for group in waiting.values():
         yield from _incomplete(group)
 
 
-def _joinable(record: Record) -> Record:
-    if "chunk" in record and "start" not in check_document(record)["chunk"]:
+def _as_part(item: Item) -> _Part | None:
+    record = item.record()
+    if "chunk" not in record:
+        return None
+    document = Document.parse(record)
+    if not document.chunk or document.chunk.start is None or document.is_shuffled:
         raise RecordError("bootstrap chunks cannot be joined", "give the whole document")
-    return record
+    return _Part(item, document, document.chunk)
 
 
-def _incomplete(group: _Group) -> Iterator[Item]:
-    for item, record in group.values():
-        place = record["chunk"]
-        cause = f"only {len(group)} of the {place['count']} chunks of {place['of']} came"
-        yield item.failing(RecordError(cause, "give every chunk, or leave out --by-document"))
+def _incomplete(group: dict[int, _Part]) -> Iterator[Item]:
+    for part in group.values():
+        cause = f"only {len(group)} of the {part.place.count} chunks of {part.place.of} came"
+        yield part.item.failing(RecordError(cause, "give every chunk, or leave out --by-document"))
 
 
-def _whole(group: _Group) -> Iterator[Item]:
-    chunks = [group[index][1] for index in sorted(group)]
-    kinds = [(c["chunk"]["count"], stages(c), [name in c for name in ("text", *PER_TOKEN)]) for c in chunks]
-    if kinds.count(kinds[0]) < len(kinds) or not {"text", "offsets"} <= chunks[0].keys():
+def _whole(parts: list[_Part]) -> Iterator[Item]:
+    first = parts[0]
+    unlike = any(part.preparation != first.preparation for part in parts)
+    if unlike or first.document.text is None or first.document.offsets is None:
         error = RecordError("the document's chunks were not all cut and prepared alike", "chunk it again")
-        yield from (item.failing(error) for item, _ in group.values())
+        yield from (part.item.failing(error) for part in parts)
     else:
-        yield Item(group[0][0].source, group[0][0].line, _join(chunks))
+        yield Item(first.item.source, first.item.line, _join(parts))
 
 
-def _join(chunks: list[Record]) -> Record:
-    fields: Record = {name: [] for name in PER_TOKEN if name in chunks[0]}
+def _join(parts: list[_Part]) -> Record:
+    first = parts[0].document
+    layers: Record = {name: [] for name in PER_TOKEN if getattr(first, name) is not None}
     texts, reached = [], 0
-    for chunk in chunks:
-        start = chunk["chunk"]["start"]
+    for part in parts:
+        start, offsets = part.place.start or 0, part.document.offsets or []
         overlap = max(0, reached - start)
-        shifted = {**chunk, "offsets": [offset + start for offset in chunk["offsets"]]}
-        for name, values in fields.items():
-            values += shifted[name][bisect_left(chunk["offsets"], overlap) :]
-        texts.append(chunk["text"][overlap:])
-        reached = chunk["chunk"]["end"]
-    first = chunks[0]
-    whole = {"id": first["chunk"]["of"], "text": "".join(texts), **fields}
-    return without(first, ["chunk"]) | whole | {"stylo": {"stages": without(stages(first), ["chunk"])}}
+        shifted = replace(part.document, offsets=[offset + start for offset in offsets])
+        for name, values in layers.items():
+            values += getattr(shifted, name)[bisect_left(offsets, overlap) :]
+        texts.append((part.document.text or "")[overlap:])
+        reached = part.place.end or 0
+    stages = without(dict(first.stages), ["chunk"])
+    return replace(first, id=parts[0].place.of, chunk=None, stages=stages, text="".join(texts), **layers).record()

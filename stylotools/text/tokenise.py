@@ -1,120 +1,167 @@
-"""spaCy's tokenizer over normalised text, with offsets into the original."""
+"""spaCy's tokenizer rules over normalised text, with offsets into the original."""
 
 import re
-from functools import cached_property
-from itertools import accumulate, chain
-from operator import itemgetter
-from typing import TYPE_CHECKING
+from array import array
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stylotools.core.errors import MisuseError, StyloError
-from stylotools.text.english import english_rules
-from stylotools.text.memo import Memo, Numbering, written
+from stylotools.core.models import Model
 from stylotools.text.normalise import normalise, pieces
+from stylotools.text.splitting_rules import SplittingRules
+from stylotools.text.tokens import Offsets
+from stylotools.text.word_types import Strings, WordTypes, current_types
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
+_RULES = "tokeniser.json"
 _LAST_SPACE = 0x3000
 _IS_SPACE = np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
-# spaCy's affix search is quadratic in the length of a run without spaces.
+# The search for affixes is quadratic in the length of a run without spaces.
 _LONGEST_RUN = 200
 _LARGEST_VOCABULARY = 150_000
-_MOST_RUNS = 120_000
+_MOST_RUNS = 170_000
 _ALIGNMENT_REACH = 200
 _MARKS = r"""[.,;:!?"'()\[\]_*“”‘’—–-]{0,6}"""
-_FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})")
+_FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})").fullmatch
 _STAND_IN = "xqxq"
-# One string for each word speeds up every later look-up. Python 3.12 would never free what sys.intern holds.
-_shared = Memo[str, str](str, _MOST_RUNS)
+_NO_TOKEN = -1
 
-# A run's tokens, and where each starts in it.
-_Split = tuple[list[str], list[int]]
+
+class Splitter(Protocol):
+    def __call__(self, piece: str, /) -> list[str]:
+        """The tokens of a piece of text that has no white space."""
 
 
 class Tokeniser:
-    """spaCy splits each run of non-space text on its own, so each distinct run is split only once."""
+    """Each run of non-space text is split on its own, so each distinct run is split only once."""
 
-    def __init__(self, lang: str = "en", pipeline: "Language | None" = None) -> None:
-        self.lang = lang
-        self._pipeline = pipeline
-        self._is_english = lang == "en" and pipeline is None
-        self._runs, self._frames = Numbering(_MOST_RUNS), Memo(self._split_in_full, 10_000)
-        self._pieces = Memo(self._cut, 20_000)
-        # Run number n has the tokens from edges[n] up to edges[n + 1], each with its start in the run.
-        self._edges, self._tokens, self._starts = np.zeros(1, np.intp), np.empty(0, object), np.empty(0, np.int32)
+    def __init__(self, lang: str, split: Splitter) -> None:
+        self.lang, self._split = lang, split
+        self._runs: _Runs | None = None
+
+    @classmethod
+    def for_language(cls, lang: str) -> Self:
+        """By the rules that a new model would store."""
+        if lang == "en":
+            return cls(lang, SplittingRules.english())
+        tokenizer = _blank(lang).tokenizer
+        return cls(lang, SplittingRules.of_spacy(tokenizer) if hasattr(tokenizer, "rules") else _BySpacy(lang))
+
+    @classmethod
+    def of(cls, model: Model, lang: str) -> Self:
+        """A model has no rules if it is of format 1, or if its language is split by a dictionary or a model."""
+        if _RULES in model.files:
+            return cls(lang, SplittingRules(model.files[_RULES]))
+        return cls(lang, SplittingRules.english() if lang == "en" else _BySpacy(lang))
+
+    @classmethod
+    def of_pipeline(cls, pipeline: "Language") -> Self:
+        return cls(pipeline.meta["lang"], lambda piece: [token.text for token in pipeline.tokenizer(piece)])
+
+    def contents(self) -> dict[str, bytes]:
+        return {_RULES: self._split.stored} if isinstance(self._split, SplittingRules) else {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_runs": None}
+
+    def __call__(self, text: str) -> tuple[Strings, Offsets]:
+        """The tokens, and where each starts in the text."""
+        types = current_types()
+        if self._runs is None or self._runs.types is not types:
+            self._runs = _Runs(types, self._split)
+        ids, starts = np.frombuffer(b"".join(map(self._runs.__getitem__, text.split())), np.int32).reshape(-1, 2).T
+        offsets = _run_starts(text).take((starts < 0).cumsum() - 1) + np.maximum(starts, ~starts)
+        real = slice(None) if ids.min(initial=0) != _NO_TOKEN else ids != _NO_TOKEN
+        return Strings(types, ids[real].copy()), offsets[real].astype(np.int32)
+
+
+class _Runs(dict[str, bytes]):
+    """For each run, the type and the start of each of its tokens. The first start is inverted, to mark the run."""
+
+    def __init__(self, types: WordTypes, split: Splitter) -> None:
+        self.types = types
+        self._split: Callable[[str], list[str]] = lru_cache(20_000)(split)
+        self._frames = lru_cache(10_000)(self._frame)
+        self._special_words = split.special_words if isinstance(split, SplittingRules) else None
+
+    def __missing__(self, run: str) -> bytes:
+        if len(self) >= _MOST_RUNS:
+            self.clear()
+        packed = self[run] = (self._framed(run) or self._in_full(run)).tobytes()
+        return packed
+
+    def _framed(self, run: str) -> "array[int] | None":
+        """Most English runs are an ordinary word among marks, and split as any such word would."""
+        if self._special_words is None or not (found := _FRAMED_WORD(run)):
+            return None
+        before, word, after = found.groups()
+        if word in self._special_words or word.endswith("www"):
+            return None
+        frame, slot = self._frames(before, word[0] < "a", after)
+        if slot is None:
+            return None
+        entries = frame[:]
+        entries[slot] = self.types[word]
+        for start in range(slot + 3, len(entries), 2):
+            entries[start] += len(word) - len(_STAND_IN)
+        return entries
+
+    def _frame(self, before: str, capital: bool, after: str) -> tuple["array[int]", int | None]:
+        """How a word splits from these marks, and where its type stands, if it comes out alone."""
+        stand_in = _STAND_IN.capitalize() if capital else _STAND_IN
+        entries = self._in_full(before + stand_in + after)
+        ids = entries[::2]
+        return entries, 2 * ids.index(self.types[stand_in]) if self.types[stand_in] in ids else None
+
+    def _in_full(self, run: str) -> "array[int]":
+        entries = array("i")
+        for piece, origins in pieces(run):
+            for at in range(0, len(piece), _LONGEST_RUN):
+                tokens = self._split(piece[at : at + _LONGEST_RUN])
+                for token, start in zip(tokens, accumulate(map(len, tokens), initial=at), strict=False):
+                    entries.extend((self.types[token], origins[start]))
+        entries = entries or array("i", [_NO_TOKEN, 0])
+        entries[1] = ~entries[1]
+        return entries
+
+
+class _BySpacy:
+    def __init__(self, lang: str) -> None:
+        self._lang = lang
 
     @cached_property
     def _nlp(self) -> "Language":
-        import spacy
+        return _blank(self._lang)
 
-        try:
-            return self._pipeline or spacy.blank(self.lang)
-        except ImportError as error:
-            if "E048" in str(error):
-                raise MisuseError(f"spaCy has no language '{self.lang}'", "use a code such as en or de") from None
-            raise StyloError(f"spaCy cannot tokenise '{self.lang}' yet: {error}") from None
-
-    def __call__(self, text: str) -> tuple[list[str], list[int]]:
-        """The tokens, and where each starts in the text."""
-        runs, first, new = self._runs(text.split())
-        if new:
-            self._learn(first, new)
-        begins = self._edges[runs]
-        counts = self._edges[runs + 1] - begins
-        places = np.repeat(begins - counts.cumsum() + counts, counts) + np.arange(counts.sum())
-        return self._tokens[places].tolist(), (np.repeat(_run_starts(text), counts) + self._starts[places]).tolist()
-
-    def _learn(self, first: int, runs: list[str]) -> None:
-        try:
-            splits = list(map(self._split, runs))
-        except BaseException:
-            self._runs.clear()  # they have numbers but no rows
-            raise
-        end = self._edges[first]
-        tokens, starts = (list(chain.from_iterable(map(itemgetter(part), splits))) for part in (0, 1))
-        self._edges = written(self._edges, first + 1, end + np.cumsum([len(split[0]) for split in splits]))
-        self._tokens = written(self._tokens, end, np.array(tokens, object))
-        self._starts = written(self._starts, end, np.array(starts, np.int32))
-
-    def _split(self, run: str) -> _Split:
-        """Most English runs are an ordinary word among marks, and split as any such word would."""
-        found = _FRAMED_WORD.fullmatch(run) if self._is_english else None
-        if not found or (word := found[2]) in english_rules().special_words or word.endswith("www"):
-            return self._split_in_full(run)
-        if word == run:
-            return [_shared[word]], [0]
-        stand_in = _STAND_IN.capitalize() if word[0].isupper() else _STAND_IN
-        tokens, starts = self._frames[found[1] + stand_in + found[3]]
-        first, longer = found.start(2), len(word) - len(stand_in)
-        return (
-            [_shared[token.replace(stand_in, word)] for token in tokens],
-            [start + longer if start > first else start for start in starts],
-        )
-
-    def _split_in_full(self, run: str) -> _Split:
-        tokens, starts = [], []
-        for piece, origins in pieces(run):
-            for at in range(0, len(piece), _LONGEST_RUN):
-                for token, start in self._pieces[piece[at : at + _LONGEST_RUN]]:
-                    tokens.append(token)
-                    starts.append(origins[at + start])
-        return tokens, starts
-
-    def _cut(self, piece: str) -> list[tuple[str, int]]:
-        if self._is_english:
-            tokens = _shared.each(english_rules()(piece))
-            return list(zip(tokens, accumulate(map(len, tokens), initial=0), strict=False))
-        if not self._pipeline and len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
+    def __call__(self, piece: str) -> list[str]:
+        if len(self._nlp.vocab.strings) > _LARGEST_VOCABULARY:
             del self._nlp  # spaCy never forgets a word, so start afresh
-        return [(_shared[token.text], token.idx) for token in self._nlp.tokenizer(piece)]
+        return [token.text for token in self._nlp.tokenizer(piece)]
+
+
+def _blank(lang: str) -> "Language":
+    import spacy
+
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        if "E048" in str(error):
+            raise MisuseError(f"spaCy has no language '{lang}'", "use a code such as en or de") from None
+        raise StyloError(f"spaCy cannot tokenise '{lang}' yet: {error}") from None
 
 
 def _run_starts(text: str) -> NDArray[np.intp]:
     points = np.frombuffer((" " + text).encode("utf-32-le", "surrogatepass"), np.uint32)
-    space = _IS_SPACE.take(points, mode="clip")
+    space = points <= ord(" ")
+    unusual = np.flatnonzero(points - np.uint32(ord(" ")) > ord("~") - ord(" "))
+    space[unusual] = _IS_SPACE.take(points[unusual], mode="clip")
     return np.flatnonzero(space[:-1] & ~space[1:])
 
 

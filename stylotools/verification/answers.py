@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
+from stylotools.core.documents import Document, Pair
 from stylotools.core.records import BULKY, Record, without
 
+# An answer gives the ratios that these shares of held-out cases, of each kind, were more misleading than.
+SHOWN_RATES = (0.01, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9)
 _NEAREST_TO_UNDECIDED = 1e-6
 
 
-def token_count(side: list[Record]) -> int:
-    return sum(len(document["tokens"]) for document in side)
-
-
-def describe_side(side: list[Record], tokens: int) -> Record:
-    authors = {document.get("author") for document in side}
+def describe_side(side: list[Document], tokens: int) -> Record:
+    authors = {document.author for document in side}
     return {
         "author": authors.pop() if len(authors) == 1 else None,
-        "ids": [document["id"] for document in side if document.get("id") is not None],
+        "ids": [document.id for document in side if document.id is not None],
         "tokens": tokens,
     }
 
@@ -30,7 +29,7 @@ def undecided(reason: str) -> Record:
     return {"verdict": "undecided", "value": 0.5, "reason": reason}
 
 
-def answer(pair: Record, sides: Sequence[list[Record]], tokens: Sequence[int]) -> Record:
+def answer(pair: Pair, tokens: Sequence[int]) -> Record:
     """An answer without its verdict: the pair's own small fields, and who and what was compared."""
-    known, questioned = map(describe_side, sides, tokens)
-    return without(pair, [*BULKY, "stylo"]) | {"known": known, "questioned": questioned}
+    known, questioned = map(describe_side, pair.sides, tokens)
+    return without(pair.fields, [*BULKY, "stylo"]) | {"known": known, "questioned": questioned}

@@ -41,7 +41,7 @@ def assert_holds(found, released, place):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_released_answers(command, tmp_path):
     def parsed(output):
-        return [json.loads(line) if line.startswith("{") else line for line in output.split("\n")]
+        return [json.loads(line) if line.startswith("{") else line for line in output.replace("\r\n", "\n").split("\n")]
 
     found = shell(command, cwd=lay_out(tmp_path)).stdout.decode()
     assert_holds(parsed(found), parsed(RELEASE["answers"][command]), "line")

@@ -1,16 +1,35 @@
 """stylo-train attribute"""
 
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
 
-from stylotools.cli.options import POSITIVE, Inputs, input_options, refuse_with, seed_option
+from stylotools.attribution.methods import DEFAULT_METHOD, METHODS, Setting
+from stylotools.cli.options import POSITIVE, Decorator, Inputs, input_options, refuse_with, seed_option
 from stylotools.cli.process import command, without_torch
 from stylotools.cli.text_options import Eliding, Tagging, eliding_options, tagging_options
 from stylotools.cli.train.destination import Destination, destination_options
 
-_OWN_FLAGS = {"paper": ["dev", "epochs", "vectors"], "delta": ["distance", "mfw"]}
+
+def _own_flag(arch: str, setting: Setting) -> Decorator:
+    kind = click.Choice(setting.choices) if setting.choices else POSITIVE if isinstance(setting.default, int) else None
+    return click.option(
+        f"--{setting.name.replace('_', '-')}",
+        type=click.Path() if setting.names_documents else kind,
+        default=setting.default,
+        show_default=True,
+        metavar=setting.metavar or ("N" if kind is POSITIVE else None),
+        help=f"{arch}: {setting.help}.",
+    )
+
+
+def _own_flags(function: Callable[..., Any]) -> Callable[..., Any]:
+    for arch, method in reversed(METHODS.items()):
+        for setting in reversed(method.settings):
+            function = _own_flag(arch, setting)(function)
+    return function
 
 
 @command(
@@ -21,12 +40,12 @@ _OWN_FLAGS = {"paper": ["dev", "epochs", "vectors"], "delta": ["distance", "mfw"
 )
 @click.option(
     "--arch",
-    type=click.Choice(["ngram", "paper", "delta"]),
-    default="ngram",
+    type=click.Choice(list(METHODS)),
+    default=DEFAULT_METHOD,
     show_default=True,
-    help="ngram: the most accurate. paper: the CNN of Hitschler et al. delta: Burrows's or Cosine Delta.",
+    help=" ".join(f"{arch}: {method.summary}." for arch, method in METHODS.items()),
 )
-@eliding_options("as the records were elided, or 50000; paper: 1000; delta: all")
+@eliding_options("as the records were elided, or " + "; ".join(f"{arch}: {own.keep}" for arch, own in METHODS.items()))
 @click.option("--size", type=POSITIVE, metavar="N", help="Tokens in a segment.  [default: 1500, or as chunked]")
 @click.option(
     "--cross-validate",
@@ -35,15 +54,7 @@ _OWN_FLAGS = {"paper": ["dev", "epochs", "vectors"], "delta": ["distance", "mfw"
     metavar="K",
     help="Print an attribution for each document, made with its work held out in one of K folds. -o is then optional.",
 )
-@click.option(
-    "--distance", type=click.Choice(["cosine", "burrows"]), default="cosine", show_default=True, help="delta: which."
-)
-@click.option("--mfw", type=POSITIVE, default=1000, show_default=True, metavar="N", help="delta: words counted.")
-@click.option("--dev", type=click.Path(), metavar="PATH", help="paper: labelled documents that choose the best epoch.")
-@click.option(
-    "--epochs", type=POSITIVE, default=50, show_default=True, metavar="N", help="paper: passes over the data."
-)
-@click.option("--vectors", metavar="FILE_OR_PIPELINE", help="paper: word vectors from word2vec or spaCy.")
+@_own_flags
 @seed_option
 @tagging_options
 @input_options
@@ -53,31 +64,29 @@ def attribute(
     eliding: Eliding,
     size: int | None,
     folds: int | None,
-    distance: str,
-    mfw: int,
-    dev: str | None,
-    epochs: int,
-    vectors: str | None,
     seed: int,
     tagging: Tagging,
     inputs: Inputs,
     destination: Destination,
+    **flags: Any,
 ) -> None:
     """Learn to tell authors apart from documents labelled with theirs.
 
     Accuracy is measured, and probabilities are calibrated, on whole works held out from the authors who have several.
     The model is then fitted on everything.
     """
-    refuse_with(f"--arch {arch}", *(flag for other, flags in _OWN_FLAGS.items() if other != arch for flag in flags))
-    if arch != "paper":
+    own = {setting.name: setting for setting in METHODS[arch].settings}
+    refuse_with(f"--arch {arch}", *flags.keys() - own.keys())
+    if not METHODS[arch].needs_torch:
         without_torch()
     from stylotools import api
     from stylotools.core.records import encode
 
     items = inputs.pan_part("known").items()
     settings: dict[str, Any] = {"arch": arch, "text": tagging.settings(eliding), "size": size, "seed": seed}
-    settings |= {"distance": distance, "mfw": mfw, "epochs": epochs, "vectors": vectors, **destination.running}
-    settings["dev"] = inputs.other(dev).items() if dev else None
+    settings |= destination.running
+    for name, setting in own.items():
+        settings[name] = inputs.other(flags[name]).items() if setting.names_documents and flags[name] else flags[name]
     if folds:
         sys.stdout.buffer.writelines(map(encode, api.cross_validate(items, folds, destination.output, **settings)))
     else:

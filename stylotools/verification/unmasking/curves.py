@@ -1,16 +1,13 @@
 """Unmasking curves: how fast two texts stop being told apart as their best differences are removed."""
 
-from collections import defaultdict
-from itertools import chain, count
-
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.core.records import Record
 from stylotools.runtime.kernels import kernel
 from stylotools.text.bootstrap import bootstrap, random_state
 from stylotools.text.chunk import Paragraphs
-from stylotools.text.normalise import is_word
+from stylotools.text.tokens import Text
+from stylotools.text.word_types import IS_WORD, LOWER_CASE, Strings
 from stylotools.verification.unmasking.settings import Removals, Unmasking
 from stylotools.verification.unmasking.solver import Flags, Floats, accuracies
 
@@ -22,24 +19,24 @@ class TooShortError(Exception):
 
 
 def curve(
-    known: list[Record], questioned: list[Record], settings: Unmasking, length: int | None, seed: int
+    known: list[Text], questioned: list[Text], settings: Unmasking, length: int | None, seed: int
 ) -> tuple[Floats, Removals]:
     """One `max(0, 2·accuracy − 1)` a round, averaged over the runs, and the words that the first run removed.
 
     A run reads at most `length` tokens a side.
     """
     # Sorted, so that the names and order of a side's files do not matter.
-    first, second = (sorted(side, key=lambda document: document["tokens"]) for side in (known, questioned))
-    if not all(any(document["tokens"] for document in side) for side in (first, second)):
+    first, second = (sorted(s, key=lambda text: text.tokens.tolist()) if len(s) > 1 else s for s in (known, questioned))
+    if not all(any(map(len, side)) for side in (first, second)):
         raise TooShortError("one side of the pair is empty")
-    state = random_state(seed)
-    runs, removals = (
-        _classic(first, second, settings, state)
-        if settings.classic
-        else _generalized(first, second, settings, length, state)
-    )
-    mean: Floats = np.maximum(0, 2 * np.array(runs) - 1).mean(axis=0)
-    return mean, removals
+    if settings.classic:
+        return _classic(first, second, settings, random_state(seed))
+    one, other = (Strings.joined([text.tokens for text in side]) for side in (first, second))
+    return generalized(one, other, settings, length, seed)
+
+
+def _mean_curve(runs: list[Floats]) -> Floats:
+    return np.asarray(np.maximum(0, 2 * np.array(runs) - 1).mean(axis=0))
 
 
 def folds_of(chunks: int, folds: int) -> Flags:
@@ -48,10 +45,9 @@ def folds_of(chunks: int, folds: int) -> Flags:
     return held_out
 
 
-def _numbered(*texts: list[str]) -> tuple[list[Types], list[str]]:
-    numbers: defaultdict[str, int] = defaultdict(count().__next__)
-    types = [np.fromiter(map(numbers.__getitem__, map(str.lower, text)), np.int32, len(text)) for text in texts]
-    return types, list(numbers)
+def _numbered(*texts: Strings) -> tuple[list[Types], list[str]]:
+    words, places = LOWER_CASE.of(Strings.joined(list(texts))).distinct()
+    return np.split(places.astype(np.int32), np.cumsum(list(map(len, texts)))[:-1]), words.tolist()
 
 
 def _named(removed: Floats, columns: Types, words: list[str]) -> Removals:
@@ -77,14 +73,10 @@ def _count(chunks: Types, features: int) -> Floats:
     return counts[:, :features].copy()
 
 
-def _generalized(
-    first: list[Record],
-    second: list[Record],
-    settings: Unmasking,
-    length: int | None,
-    state: NDArray[np.uint64],
-) -> tuple[list[Floats], Removals]:
-    texts, words = _numbered(*(list(chain.from_iterable(d["tokens"] for d in side)) for side in (first, second)))
+def generalized(
+    first: Strings, second: Strings, settings: Unmasking, length: int | None, seed: int
+) -> tuple[Floats, Removals]:
+    (texts, words), state = _numbered(first, second), random_state(seed)
     labels = np.repeat([1.0, -1.0], settings.chunks)
     held_out = folds_of(settings.chunks, settings.folds)
     runs = []
@@ -97,7 +89,7 @@ def _generalized(
         points, removed = accuracies(counts, labels, held_out, settings.rounds, settings.remove, settings.cost)
         runs.append(points)
         removals = removals or _named(removed, columns, words)
-    return runs, removals
+    return _mean_curve(runs), removals
 
 
 def _window(text: Types, length: int | None, position: float) -> Types:
@@ -108,14 +100,15 @@ def _window(text: Types, length: int | None, position: float) -> Types:
     return text[start : start + length]
 
 
-def _word_chunks(side: list[Record], size: int) -> list[list[str]]:
+def _word_chunks(side: list[Text], size: int) -> list[Strings]:
     cutter = Paragraphs(size, keep_tail=False)
-    return [list(filter(is_word, d["tokens"][start:end])) for d in side for start, end in cutter.spans(d)]
+    chunks = (text.tokens[start:end] for text in side for start, end in cutter.spans(text))
+    return [chunk[IS_WORD(chunk)] for chunk in chunks]
 
 
 def _classic(
-    first: list[Record], second: list[Record], settings: Unmasking, state: NDArray[np.uint64]
-) -> tuple[list[Floats], Removals]:
+    first: list[Text], second: list[Text], settings: Unmasking, state: NDArray[np.uint64]
+) -> tuple[Floats, Removals]:
     one, other = _word_chunks(first, settings.chunk_size), _word_chunks(second, settings.chunk_size)
     each = min(len(one), len(other), settings.chunks)
     if each < settings.folds:
@@ -142,4 +135,4 @@ def _classic(
         curves = [accuracies(counts, labels, fold, settings.rounds, settings.remove, settings.cost) for fold in folds]
         runs.append(np.mean([points for points, _ in curves], axis=0))
         removals = removals or _named(curves[0][1], columns, words)
-    return runs, removals
+    return _mean_curve(runs), removals

@@ -3,17 +3,18 @@
 from collections.abc import Iterable
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import cross_val_predict
 from sklearn.svm import LinearSVC
 
+from stylotools.core.documents import Pair
 from stylotools.core.errors import RecordError, StyloError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, sides, stages
+from stylotools.core.records import Record, stages
+from stylotools.features.calibration import level_weights, logistic_weights
+from stylotools.features.folds import label_folds
 from stylotools.text.preparation import tokenised
 from stylotools.text.tokenise import Tokeniser
-from stylotools.verification.answers import token_count
 from stylotools.verification.unmasking.unmasker import curve_features, curve_settings
 
 _FOLDS = 5
@@ -33,10 +34,10 @@ def labelled_pair(truth: dict[str, Record], record: Record) -> Record:
 def side_lengths(tokeniser: Tokeniser, record: Record) -> list[int]:
     if "pair" not in record:
         return []
-    return [token_count([tokenised(document, tokeniser) for document in side]) for side in sides(record)]
+    return [sum(len(tokenised(document, tokeniser)) for document in side) for side in Pair.parse(record).sides]
 
 
-def train_unmasker(made: Iterable[Record], seed: int = 0) -> Model:
+def train_unmasker(made: Iterable[Record], tokeniser: Tokeniser, seed: int = 0) -> Model:
     """Fit on records that hold `curve` and `same`."""
     records = list(made)
     labels = np.array([record["same"] for record in records], bool)
@@ -49,9 +50,9 @@ def train_unmasker(made: Iterable[Record], seed: int = 0) -> Model:
     _check_alike(records)
     features = np.array([curve_features(np.array(record["curve"], float)) for record in records])
     svm = LinearSVC(dual=False, tol=1e-8, max_iter=10_000, class_weight="balanced")
-    folds = StratifiedKFold(min(_FOLDS, fewest), shuffle=True, random_state=seed)
+    folds = label_folds(labels, min(_FOLDS, fewest), seed)
     distances = cross_val_predict(svm, features, labels, cv=folds, method="decision_function")
-    platt = LogisticRegression(fit_intercept=False, class_weight="balanced").fit(distances[:, None], labels)
+    (slope,) = logistic_weights(distances[:, None], labels, level_weights(labels) * len(labels))
     svm.fit(features, labels)
     description = {
         "settings": curve_settings(records[0]),
@@ -70,11 +71,12 @@ def train_unmasker(made: Iterable[Record], seed: int = 0) -> Model:
                 for name, same in (("same", True), ("different", False))
             },
         },
-        "slope": round(max(0.0, float(platt.coef_[0, 0])), 6),
+        "slope": round(max(0.0, float(slope)), 6),
         "intercept": round(float(svm.intercept_[0]), 6),
         "weights": svm.coef_[0].round(6).tolist(),
     }
-    return Model.create("unmask", description, {})
+    made_here = (curve_settings(records[0]) or {}).get("lang") == tokeniser.lang
+    return Model.create("unmask", description, tokeniser.contents() if made_here else {})
 
 
 def _check_alike(records: list[Record]) -> None:

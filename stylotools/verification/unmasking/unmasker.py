@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 
 import numpy as np
 
+from stylotools.core.documents import Pair, refuse_shuffled
 from stylotools.core.errors import RecordError
 from stylotools.core.models import Model
 from stylotools.core.records import (
@@ -13,7 +14,6 @@ from stylotools.core.records import (
     describe,
     is_list_of,
     refuse_overwriting,
-    sides,
     signature,
     stages,
     without,
@@ -21,9 +21,9 @@ from stylotools.core.records import (
 )
 from stylotools.text.preparation import tokenised
 from stylotools.text.tokenise import Tokeniser
-from stylotools.verification.answers import answer, decided, token_count, undecided
-from stylotools.verification.explain import explain_unmasking
+from stylotools.verification.answers import answer, decided, undecided
 from stylotools.verification.unmasking import curves
+from stylotools.verification.unmasking.explain import explain_unmasking
 from stylotools.verification.unmasking.settings import Unmasking
 from stylotools.verification.unmasking.solver import Floats
 
@@ -64,10 +64,14 @@ class CurveMaker:
                 refuse_overwriting(record, _VERDICT_FIELDS)
             return check_curve(record) if record["curve"] is not None else record
         refuse_overwriting(record, ["known", "questioned", "curve", "explanation", *_VERDICT_FIELDS])
-        known, questioned = ([tokenised(d, self.tokeniser) for d in side] for side in sides(record))
-        read = [min(token_count(side), self.length or math.inf) for side in (known, questioned)]
+        pair = Pair.parse(record)
+        for document in pair.known + pair.questioned if self.settings.classic else ():
+            refuse_shuffled(document, "classic unmasking")
+        known, questioned = ([tokenised(document, self.tokeniser) for document in side] for side in pair.sides)
+        tokens = [sum(map(len, side)) for side in (known, questioned)]
+        read = [min(count, self.length or count) for count in tokens]
         made = {**asdict(self.settings), "lang": self.tokeniser.lang, "tokens": read, "seed": self.seed}
-        result = answer(record, (known, questioned), (token_count(known), token_count(questioned)))
+        result = answer(pair, tokens)
         result["stylo"] = {"stages": {**stages(record), "unmask": made}}
         try:
             points, removals = curves.curve(known, questioned, self.settings, self.length, self.seed)
@@ -101,17 +105,21 @@ class Unmasker:
         fitted = model["settings"] or {}
         settings = Unmasking(**without(fitted, ["lang"])).changed(**given or {})
         lang = lang or fitted.get("lang", "en")
+        # The model's own limit is part of the model, and a user's is a setting.
+        self._length = {} if length is None else {"length": length}
         if length is None and fitted == {**asdict(settings), "lang": lang} and not settings.classic:
             length = model["valid_for"]["longest"]
-        self._make_curve = CurveMaker(settings, Tokeniser(lang), length, seed, explain)
-        self.signature = signature(model.hash, {**asdict(settings), "lang": lang, "seed": seed, "threshold": threshold})
+        tokeniser = Tokeniser.of(model, lang) if lang == fitted.get("lang") else Tokeniser.for_language(lang)
+        self._make_curve = CurveMaker(settings, tokeniser, length, seed, explain)
+        chosen = {"lang": lang, "seed": seed, **self._length, "threshold": threshold}
+        self.signature = signature(model.hash, asdict(settings) | chosen)
         self._weights = np.array(model["weights"])
 
     def __call__(self, record: Record) -> Record:
         if "pair" not in record and "curve" not in record:
             raise RecordError("the record is neither a pair nor a curve", "pair documents with --known or stylo-pair")
         made = self._make_curve(record)
-        settings = {**without(stages(made).get("unmask", {}), ["tokens"]), "threshold": self._threshold}
+        settings = without(stages(made).get("unmask", {}), ["tokens"]) | self._length | {"threshold": self._threshold}
         provenance = {"stages": stages(made), "signature": signature(self._model.hash, settings)}
         provenance["held_out"] = without(self._model["quality"], ["method"])
         evidence = {"curve": made["curve"], "stylo": provenance}

@@ -105,7 +105,8 @@ class PaperNetwork(nn.Module):
     def export(self) -> bytes:
         """The file holds embeddings and filters; the runtime multiplies them into tables as it loads."""
         graph = GraphBuilder()
-        words, tags, kinds = _distinct_inputs(graph, len(self.embeddings))
+        words, tags = (graph.input(name, np.int32, ["kinds"]) for name in ("words", "tags"))
+        tokens = graph.input("tokens", np.int32, ["segments", "tokens"])
         embeddings = graph.halved(self.embeddings.numpy())
         peaks = []
         for word_filters, tag_filters in zip(self.word_filters, self.tag_filters, strict=True):
@@ -114,30 +115,14 @@ class PaperNetwork(nn.Module):
                 word_table = graph.op("MatMul", embeddings, graph.constant(_widened(word_filters[place].T)))
                 tag_table = graph.constant(_widened(_tag_table(tag_filters)[:, place]))
                 table = graph.op("Add", graph.op("Gather", word_table, words), graph.op("Gather", tag_table, tags))
-                if width > 1:  # for single tokens, order and repeats do not change the maximum
-                    table = graph.op("Gather", table, graph.rows(kinds, place, width - 1 - place))
-                terms.append(table)
-            total = reduce(partial(graph.op, "Add"), terms)
-            image = graph.op("Reshape", total, graph.integers(1, 1, -1, _PADDED_FILTERS))
+                terms.append(graph.op("Gather", table, graph.rows(tokens, place, width - 1 - place, axis=1)))
+            image = graph.op("Unsqueeze", reduce(partial(graph.op, "Add"), terms), graph.integers(1))
             highest = graph.op("GlobalMaxPool", graph.op("Transpose", image, perm=[0, 3, 1, 2]))
             peaks.append(graph.op("Gather", graph.op("Flatten", highest), graph.integers(*range(FILTERS)), axis=1))
         pooled = graph.op("Add", graph.op("Concat", *peaks, axis=1), graph.constant(self.bias.numpy()))
         weights, bias = graph.constant(self.output.weight.numpy().T), graph.constant(self.output.bias.numpy())
         scores = graph.op("Gemm", graph.op("Relu", pooled), weights, bias)
-        return graph.finish(graph.op("Softmax", scores), np.float32, [1, self.output.out_features])
-
-
-def _distinct_inputs(g: GraphBuilder, vocabulary: int) -> tuple[str, str, str]:
-    """Words and tags with most repeats left out, and each token's place among them. Unique is too slow for this."""
-    words, tags = (g.input(name, np.int32, ["tokens"]) for name in ("words", "tags"))
-    length = g.op("Size", words)
-    places = g.op("Range", g.constant(0, np.int64), length, g.constant(1, np.int64))
-    blank = g.op("Expand", g.integers(0), g.integers(vocabulary))
-    last = g.take(g.op("ScatterElements", blank, words, places, reduction="max"), words)
-    stand_ins = g.op("Where", g.op("Equal", g.take(tags, last), tags), last, places)
-    kept = g.op("Reshape", g.op("NonZero", g.op("Equal", stand_ins, places)), g.integers(-1))
-    numbers = g.op("Range", g.constant(0, np.int64), g.op("Size", kept), g.constant(1, np.int64))
-    return g.take(words, kept), g.take(tags, kept), g.take(g.op("ScatterElements", places, kept, numbers), stand_ins)
+        return graph.finish(graph.op("Softmax", scores), np.float32, ["segments", self.output.out_features])
 
 
 def _widened(table: Tensor) -> NDArray[np.float32]:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylotools.core.errors import StyloError
-from stylotools.text.taggers import load_pipeline
+from stylotools.text.tagging.taggers import load_pipeline
 
 Vector = NDArray[np.float32]
 

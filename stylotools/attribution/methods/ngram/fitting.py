@@ -1,119 +1,134 @@
-"""Learning the default model, and writing it as one graph."""
+"""Choosing the default model's n-grams, and learning their weights."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import onnx
 from numpy.typing import NDArray
+from scipy import sparse
 
-from stylotools.attribution.calibration import Floats
-from stylotools.attribution.methods.ngram.ridge import Matrix, Ridge
-from stylotools.attribution.methods.ngram.scoring import KEY_BITS, mean_by_length
-from stylotools.attribution.methods.ngram.selection import NgramFeatures, Recipe, Views
-from stylotools.attribution.validation import Scorer
-from stylotools.attribution.vocabulary import WIDEST
+from stylotools.attribution.method import Fitted, Training
+from stylotools.attribution.methods.ngram.ridge import Ridge
+from stylotools.attribution.methods.ngram.scoring import NgramFeatures, NgramScorer, NgramViews, damping_of, rated
+from stylotools.attribution.validation import validated
+from stylotools.attribution.vocabulary import Rows, Vocabulary, entry_of
 from stylotools.core.models import pack_array
-from stylotools.core.records import Record
 from stylotools.features.folds import work_numbers
-from stylotools.runtime.graphs import GraphBuilder
-from stylotools.text.chunk import Span
+from stylotools.features.ngrams import PACKED_BITS, Block, NgramIndex, spread
+from stylotools.text.tokens import Prepared
 
+BLOCKS: dict[str, Block] = {
+    "word with its tag": (("cased", 0), ("tag", 0)),
+    "word pair": (("lower", 0), ("lower", 1)),
+    "tag, then word": (("tag", 0), ("common", 1)),
+    "word, then tag": (("common", 0), ("tag", 1)),
+    "word triple": (("commonest", 0), ("commonest", 1), ("commonest", 2)),
+    "tag triple": (("tag", 0), ("tag", 1), ("tag", 2)),
+}
+_VIEW_SIZES = {"common": 2000, "commonest": 1000}
+_COUNT_CAP = 4095
 _MOST_RATES = 500_000
 
 
-class NgramLearner:
-    def __init__(
-        self, documents: list[Record], labels: NDArray[np.intp], folds: NDArray[np.intp], size: int, recipe: Recipe
-    ) -> None:
-        views = Views(documents)
-        self._texts = [views.vocabulary.rows(document) for document in documents]
-        self._labels = labels
-        parts = [np.array_split(rows, max(1, round(rows.shape[1] / size)), axis=1) for rows in self._texts]
-        passages = [passage for own in parts for passage in own]
-        sources = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-        self.features = NgramFeatures(views, passages, recipe)
-        matrix = self.features.matrix(passages)
-        about = np.stack([labels, folds, work_numbers(documents)])
-        self.ridge = Ridge(matrix, about[:, sources], recipe.penalty, recipe.levelling)
-        self.settings: Record = {"blocks": recipe.blocks, "features": len(self.features.keys)}
+@dataclass(frozen=True)
+class Recipe:
+    """The defaults were chosen on held-out training works; benchmarks/attribution.py varies them."""
 
-    def scorer_without(self, fold: int) -> Scorer:
-        weights, _ = self.ridge.weights(fold)
-
-        def scores(index: int, spans: list[Span]) -> Floats:
-            passages = (self._texts[index][:, start:end] for start, end in spans)
-            return np.asarray(self.features.matrix(passages) @ weights, float)
-
-        return scores
-
-    def whole(self, scorer: Scorer, index: int, segments: list[Span], scores: Floats) -> Floats:
-        return mean_by_length(scores, segments)
-
-    def contents(self) -> dict[str, bytes]:
-        weights, usual = self.ridge.weights()
-        return {
-            "model.onnx": _graph(self.features, weights),
-            "usual.npy": pack_array(usual.astype(np.float16)),
-            "rates.npy": pack_array(self._rates(usual)),
-            **self.features.views.vocabulary.contents(),
-        }
-
-    def _rates(self, usual: Matrix) -> NDArray[np.float16]:
-        """For explanations: each author's uses per 1,000 tokens of the features that are usually largest."""
-        authors = self._labels.max() + 1
-        shown = np.argsort(-usual.astype(np.float16), kind="stable")[: _MOST_RATES // authors]
-        rates = np.zeros((authors, len(shown)))
-        for rows, author in zip(self._texts, self._labels, strict=True):
-            rates[author] += np.bincount(*self.features.counts(rows), minlength=len(usual))[shown]
-        tokens = np.bincount(self._labels, [rows.shape[1] for rows in self._texts])
-        return np.asarray(1000 * rates / tokens[:, None], np.float16)
+    blocks: Mapping[str, Block] = field(default_factory=BLOCKS.copy)
+    per_block: int = 16_000
+    count_power: float = 0.25
+    evenness_power: float = 1.5
+    rarity_power: float = 0.5
+    penalty: float = 0.05
+    levelling: float = 0.6
 
 
-def _graph(features: NgramFeatures, weights: Matrix) -> bytes:
-    """NgramFeatures.matrix and the product with the weights, for one passage. Feature 0 is any unknown n-gram."""
-    g = GraphBuilder()
-    places = g.op(
-        "LabelEncoder",
-        _keys(g, features),
-        keys_int64s=features.keys.tolist(),
-        values_int64s=list(range(1, len(features.keys) + 1)),
-        default_int64=0,
-    )
-    ones = g.op("Expand", g.constant(1), g.op("Shape", places))
-    zeros = g.op("ConstantOfShape", g.integers(len(features.keys) + 1))
-    counts = g.op("ScatterElements", zeros, places, ones, reduction="add")
-    present = g.op("Reshape", g.op("NonZero", g.op("Cast", counts, to=onnx.TensorProto.BOOL)), g.integers(-1))
-    # A table is much quicker than Pow. Counts beyond its end are read as its last.
-    damping = np.arange(4096) ** features.recipe.count_power
-    capped = g.op("Cast", g.op("Min", g.take(counts, present), g.constant(4095)), to=onnx.TensorProto.INT64)
-    damped = g.take(g.constant(damping), capped)
-    weighted = g.op("Mul", damped, g.take(g.constant([0, *features.scales]), present))
-    blocks = g.take(g.constant([0, *features.block_of], np.int32), present)
-    floor = g.constant(np.full(len(features.recipe.blocks), 1e-12))
-    squares = g.op("ScatterElements", floor, blocks, g.op("Mul", weighted, weighted), reduction="add")
-    values = g.op("Div", weighted, g.take(g.op("Sqrt", squares), blocks))
-    padded = np.vstack([np.zeros_like(weights[:1]), weights])
-    steps = np.maximum(np.abs(padded).max(axis=1), 1e-12) / 127
-    coded = g.op("Gather", g.constant((padded / steps[:, None]).round(), np.int8, "weights"), present)
-    scaled = g.op("Mul", values, g.take(g.constant(steps, name="steps"), present))
-    scores = g.op("MatMul", g.op("Unsqueeze", scaled, g.integers(0)), g.op("Cast", coded, to=onnx.TensorProto.FLOAT))
-    g.output("places", places, np.int64, ["ngrams"])
-    g.output("present", present, np.int64, ["present"])
-    g.output("values", values, np.float32, ["present"])
-    return g.finish(scores, np.float32, [1, weights.shape[1]])
+def fit(training: Training, recipe: Recipe) -> Fitted:
+    training.progress.status("counting features")
+    views = _views(training.texts, recipe.blocks)
+    texts = list(map(views.vocabulary.rows, training.texts))
+    parts = [np.array_split(rows, max(1, round(rows.shape[1] / training.size)), axis=1) for rows in texts]
+    passages = [passage for own in parts for passage in own]
+    settings = {"count_power": recipe.count_power, "count_cap": _COUNT_CAP}
+    features = NgramFeatures(views, *_chosen(views, passages, recipe), damping_of(settings))
+    about = np.stack([training.labels, training.folds, work_numbers(training.texts)])
+    about = np.repeat(about, list(map(len, parts)), axis=1)
+    ridge = Ridge(_matrix(features, passages), about, recipe.penalty, recipe.levelling)
+
+    def scorer_without(fold: int) -> NgramScorer:
+        weights, usual = ridge.weights(fold)
+        no_rates = np.zeros((weights.shape[1], 0), np.float16)
+        return NgramScorer(features, weights, np.ones_like(usual), usual.astype(np.float16), no_rates)
+
+    measured = validated(training, scorer_without)
+    weights, usual = ridge.weights()
+    steps = np.maximum(np.abs(weights).max(axis=1), 1e-12) / 127
+    files = {
+        "keys.npy": pack_array(features.index.keys),
+        "views.npy": pack_array(np.array(list(views.tables.values()))),
+        "scales.npy": pack_array(features.scales),
+        "weights.npy": pack_array(np.ascontiguousarray((weights / steps[:, None]).round(), np.int8)),
+        "steps.npy": pack_array(steps),
+        "usual.npy": pack_array(usual.astype(np.float16)),
+        "rates.npy": pack_array(_rates(features, texts, training.labels, usual.astype(np.float16))),
+    }
+    described = {"blocks": recipe.blocks, "views": list(views.tables), "features": len(features.index)}
+    return Fitted(files | views.vocabulary.contents(), described | settings, measured)
 
 
-def _keys(g: GraphBuilder, features: NgramFeatures) -> str:
-    words, tags = (g.input(name, np.int32, ["tokens"]) for name in ("words", "tags"))
-    stand_ins = g.take(g.constant(features.views.vocabulary.tag_as_word, np.int32), tags)
-    views = {"cased": words, "tag": tags}
-    for name, table in features.views.tables.items():
-        listed = g.take(g.constant(table, np.int32), words)
-        views[name] = g.op("Where", g.op("Equal", listed, g.constant(0, np.int32)), stand_ins, listed)
-    wide = {name: g.op("Cast", view, to=onnx.TensorProto.INT64) for name, view in views.items()}
-    keys = []
-    for number, block in enumerate(features.recipe.blocks.values()):
-        key = g.integers(number << KEY_BITS * WIDEST)
-        for place, (view, at) in enumerate(block):
-            shifted = g.op("Mul", g.rows(wide[view], at, WIDEST - 1 - at), g.integers(1 << KEY_BITS * place))
-            key = g.op("Add", key, shifted)
-        keys.append(key)
-    return g.op("Concat", *keys, axis=0)
+def _views(texts: Sequence[Prepared], blocks: Mapping[str, Block]) -> NgramViews:
+    """Beside cased words and tags: lower-case words, and those with all but the commonest elided."""
+    cased: Counter[str] = Counter()
+    for text in texts:
+        cased.update(text.elided.counts())
+    lower: Counter[str] = Counter()
+    for word, count in cased.items():
+        lower[entry_of(word)] += count
+    tags = sorted({tag for text in texts for tag in text.pos.counts()})
+    repeated = [word for word, count in (cased | lower).most_common(2 ** (PACKED_BITS - 2)) if count > 2]
+    words = sorted({*repeated, *map(entry_of, repeated), *(f"<{tag}>" for tag in tags)})
+    vocabulary = Vocabulary(words, tags)
+    lowered = np.array([0, *(vocabulary.row_of[entry_of(word)] for word in words)], np.int32)
+    ranked = np.argsort([0, *(-lower[word] for word in words)], kind="stable")
+    tables = {name: np.where(np.isin(lowered, ranked[:size]), lowered, 0) for name, size in _VIEW_SIZES.items()}
+    return NgramViews(vocabulary, {"lower": lowered} | tables, blocks)
+
+
+def _chosen(views: NgramViews, passages: list[Rows], recipe: Recipe) -> tuple[NgramIndex, NDArray[np.float32]]:
+    """Each block's most widespread n-grams, and their weights before learning."""
+    lengths = np.array([rows.shape[1] for rows in passages])
+    shares = np.quantile(lengths, np.linspace(0.05, 0.95, 10)) / lengths.sum()
+    chosen, scales, names = [], [], list(recipe.blocks)
+    for number in range(len(names)):  # one at a time, to bound the memory
+        leading = replace(views, blocks={name: recipe.blocks[name] for name in names[: number + 1]})
+        keys, holders, totals = spread(leading.keys(rows)[number] for rows in passages)
+        best = np.sort(np.argsort(-holders, kind="stable")[: recipe.per_block])
+        best = best[holders[best] >= min(3, holders.max())]
+        # Topic comes in bursts and habit is spread evenly: compare with the passages that chance would reach.
+        by_chance = len(passages) * (1 - np.exp(-np.outer(totals[best], shares))).mean(axis=1)
+        evenness = np.minimum(1, holders[best] / by_chance)
+        rarity = 1 + np.log((1 + len(passages)) / (1 + holders[best]))
+        chosen.append(keys[best])
+        scales.append(evenness**recipe.evenness_power * rarity**recipe.rarity_power)
+    return NgramIndex(np.concatenate(chosen)), np.concatenate(scales).astype(np.float32)
+
+
+def _matrix(features: NgramFeatures, passages: list[Rows]) -> sparse.csr_array:
+    columns, values = zip(*map(features, passages), strict=True)
+    starts = np.cumsum([0, *map(len, columns)])
+    starts = starts.astype(np.int32) if starts[-1] < 2**31 else starts
+    shape = len(passages), len(features.index)
+    return sparse.csr_array((np.concatenate(values), np.concatenate(columns), starts), shape)
+
+
+def _rates(
+    features: NgramFeatures, texts: list[Rows], labels: NDArray[np.intp], usual: NDArray[np.float16]
+) -> NDArray[np.float16]:
+    """Each author's uses per 1,000 tokens."""
+    shown = rated(usual, _MOST_RATES // (labels.max() + 1))
+    rates = np.zeros((labels.max() + 1, len(shown)))
+    for rows, author in zip(texts, labels, strict=True):
+        rates[author] += np.bincount(*features.counts(rows), minlength=len(usual))[shown]
+    tokens = np.bincount(labels, [rows.shape[1] for rows in texts])
+    return np.asarray(1000 * rates / tokens[:, None], np.float16)

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
+from stylotools.features.calibration import Numbers, level_weights
+
 Matrix = NDArray[np.float32]
-Numbers = NDArray[np.intp]
 
 _MOST_ROWS = 8000
 _COLUMNS_AT_ONCE = 4000
@@ -45,8 +46,7 @@ class Ridge:
         """A column of weights for each author, and the average author's row."""
         kept = np.flatnonzero(self._folds != without_fold)
         labels, rows = self._labels[kept], self._rows[kept]
-        shares = 1 / np.bincount(labels)[labels]
-        shares = (shares / shares.sum()).astype(np.float32)
+        shares = level_weights(labels).astype(np.float32)
         gram = self._gram[np.ix_(kept, kept)]
         mean = rows.T @ shares
         spread = max(gram.diagonal() @ shares - mean @ mean, 1e-2)

@@ -1,39 +1,154 @@
-"""Scoring with the default model: a linear graph over n-grams of elided tokens and tags."""
+"""A linear model over n-grams: its features, its scores, and each feature's share of them."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.attribution.vocabulary import Vocabulary, segment
+from stylotools.attribution.method import Rivals
+from stylotools.attribution.vocabulary import WIDEST, Rows, Vocabulary, segment
 from stylotools.core.models import Model
 from stylotools.core.records import Record
-from stylotools.runtime.onnx_session import Graph
-from stylotools.text.chunk import Span
+from stylotools.features.calibration import Floats, Numbers
+from stylotools.features.explanation import for_and_against, passages, per_thousand, strongest
+from stylotools.features.ngrams import Block, Keys, NgramIndex, block_of, packed_keys, unpacked
+from stylotools.text.tokens import Prepared, Span
 
-# An n-gram's key packs the row of each of its tokens into this many bits, under the number of its block.
-KEY_BITS = 20
-
-
-def mean_by_length(scores: NDArray[np.float64], spans: list[Span]) -> NDArray[np.float64]:
-    """A mean and not a sum: a book's segments share its topic and narrator, so they are not separate witnesses."""
-    lengths = np.array([end - start for start, end in spans], float)
-    mean: NDArray[np.float64] = (scores * lengths[:, None]).sum(axis=0) / lengths.sum()
-    return mean
+Values = NDArray[np.float32]
 
 
-class NgramModel:
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.vocabulary = Vocabulary.of(model)
+@dataclass(frozen=True)
+class NgramViews:
+    """A text as cased words, tags, and the views in `tables`: each word's row there, or 0 if its tag stands in."""
+
+    vocabulary: Vocabulary
+    tables: Mapping[str, Rows]
+    blocks: Mapping[str, Block]
+
+    def keys(self, rows: Rows) -> Keys:
+        """One row for each block, and a column for each position that has room for the widest n-gram."""
+        words, tags = segment(rows, (0, rows.shape[1]))
+        views, stand_ins = {"cased": words, "tag": tags}, self.vocabulary.tag_as_word.take(tags)
+        for name, table in self.tables.items():
+            listed = table.take(words)
+            views[name] = np.where(listed == 0, stand_ins, listed)
+        return np.array([keys[: len(words) - WIDEST + 1] for keys in packed_keys(views, self.blocks.values())])
+
+    def pattern(self, key: np.uint64) -> Record:
+        kind, block = list(self.blocks.items())[block_of(np.array([key]))[0]]
+        parts = [
+            "?"
+            if not row
+            else f"<{self.vocabulary.tags[row - 1]}>"
+            if view == "tag"
+            else self.vocabulary.words[row - 1]
+            for row, (view, _) in zip(unpacked(int(key), len(block)), block, strict=True)
+        ]
+        is_one_token = not block[-1][1]
+        return (
+            {"pattern": parts[0], "kind": f"word, as {parts[1]}"}
+            if is_one_token
+            else {"pattern": " ".join(parts), "kind": kind}
+        )
+
+
+@dataclass(frozen=True)
+class NgramFeatures:
+    """The chosen n-grams. `scales` are their weights before learning, and `damping` has the value of each count."""
+
+    views: NgramViews
+    index: NgramIndex
+    scales: Values
+    damping: Values
 
     @cached_property
-    def graph(self) -> Graph:
-        return Graph(self.model.files["model.onnx"], self.model.device)
+    def _block_starts(self) -> Numbers:
+        return block_of(self.index.keys).searchsorted(np.arange(len(self.views.blocks) + 1))
 
-    def scores(self, document: Record, spans: list[Span]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Each author's score for each span, and for the whole."""
-        rows = self.vocabulary.rows(document)
-        segments = (segment(rows, span) for span in spans)
-        each = np.array([self.graph(words=words, tags=tags)[0] for words, tags in segments], float)
-        return each, mean_by_length(each, spans)
+    def counts(self, rows: Rows) -> tuple[NDArray[np.int32], Numbers]:
+        return self.index.counts(self.views.keys(rows).ravel())
+
+    def __call__(self, rows: Rows) -> tuple[NDArray[np.int32], Values]:
+        """The features that a passage has, and their values, with each block scaled to length one."""
+        features, counts = self.counts(rows)
+        values = self.damping.take(counts, mode="clip") * self.scales.take(features)
+        for block in np.split(values, features.searchsorted(self._block_starts[1:-1])):
+            block /= np.sqrt(block @ block + 1e-12)
+        return features, values
+
+
+def damping_of(settings: Record) -> Values:
+    return np.asarray(np.arange(settings["count_cap"] + 1) ** settings["count_power"], np.float32)
+
+
+@dataclass(frozen=True)
+class NgramScorer:
+    """`weights` has a row for each feature, in units of its entry in `steps`.
+
+    For explanations, `usual` is the average author's features, and `rates` each author's uses of the largest.
+    """
+
+    features: NgramFeatures
+    weights: NDArray[Any]
+    steps: Values
+    usual: NDArray[np.float16]
+    rates: NDArray[np.float16]
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        settings = model["settings"]
+        tables = dict(zip(settings["views"], model.array("views.npy"), strict=True))
+        views = NgramViews(Vocabulary.of(model), tables, settings["blocks"])
+        index, scales = NgramIndex(model.array("keys.npy")), model.array("scales.npy")
+        arrays = (model.array(f"{name}.npy") for name in ("weights", "steps", "usual", "rates"))
+        return cls(NgramFeatures(views, index, scales, damping_of(settings)), *arrays)
+
+    def scores(self, text: Prepared, spans: list[Span]) -> tuple[Floats, Floats]:
+        rows, found = self.features.views.vocabulary.rows(text), []
+        for start, end in spans:
+            features, values = self.features(rows[:, start:end])
+            weights = self.weights.take(features, axis=0).astype(np.float32, copy=False)
+            found.append((values * self.steps.take(features)) @ weights)
+        each, lengths = np.array(found, float), np.array([end - start for start, end in spans], float)
+        # A mean and not a sum: a book's segments share its topic and narrator, so they are not separate witnesses.
+        return each, lengths @ each / lengths.sum()
+
+    @cached_property
+    def _rate_columns(self) -> dict[int, int]:
+        return {feature: at for at, feature in enumerate(rated(self.usual, self.rates.shape[1]).tolist())}
+
+    def explain(self, text: Prepared, spans: list[Span], rivals: Rivals) -> Record:
+        """The model is linear, so a feature's weight is its exact share of the lead, beyond an average text's."""
+        (first, second), views, index = rivals.values(), self.features.views, self.features.index
+        # One more entry, which stays zero, stands for every unknown n-gram.
+        lead = np.append((self.weights[:, first].astype(float) - self.weights[:, second]) * self.steps, 0)
+        usual, rows = np.append(self.usual.astype(float), 0), views.vocabulary.rows(text)
+        values, counts, by_token = np.zeros(len(lead)), np.zeros(len(lead)), np.zeros(len(text) + WIDEST)
+        for start, end in spans:
+            keys, share = views.keys(rows[:, start:end]), (end - start) / len(text)
+            places = index.features(keys.ravel()) % len(lead)
+            own, uses = np.zeros(len(lead)), np.bincount(places, minlength=len(lead))
+            np.put(own, *self.features(rows[:, start:end]))
+            terms = ((own - usual) * share * lead / np.maximum(1, uses))[places]
+            by_token[start : start + keys.shape[1]] += terms.reshape(keys.shape).sum(axis=0)
+            values, counts = values + own * share, counts + uses
+        weights = (values - usual) * lead
+
+        def describe(feature: int) -> Record:
+            column = self._rate_columns.get(feature)
+            rates = {n: None if column is None else round(float(self.rates[at, column]), 2) for n, at in rivals.items()}
+            rate = per_thousand(counts[feature], len(text))
+            return views.pattern(index.keys[feature]) | {"rate": rate, "known_rates": rates}
+
+        return for_and_against(weights * (counts > 0), describe) | {
+            "missing": strongest(weights * (counts == 0), describe),
+            "passages": passages(text, by_token[: len(text)]),
+        }
+
+
+def rated(usual: NDArray[np.float16], count: int) -> Numbers:
+    """The features whose rates a model stores: those that are usually largest."""
+    return np.argsort(-usual, kind="stable")[:count]

@@ -6,22 +6,26 @@ from functools import partial
 
 import numpy as np
 
+from stylotools.core.documents import Pair
 from stylotools.core.errors import RecordError, StyloError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, sides, without
+from stylotools.core.records import Record
 from stylotools.features import corpus
 from stylotools.features.leaks import without_leaks
-from stylotools.features.population import choose_profiler
 from stylotools.features.ratio_metrics import cllr
-from stylotools.features.style_space import Space
 from stylotools.runtime.parallel import ordered_map
 from stylotools.runtime.progress import Progress
 from stylotools.text.preparation import Preparation
-from stylotools.verification.evidence import excerpts as intrinsic
-from stylotools.verification.fusion import Cases, expected, fuse
-from stylotools.verification.held_out import HeldOut
-from stylotools.verification.ratios import Floats
-from stylotools.verification.trials import FOLDS, Trials, drawn_trials, given_trials, numbered
+from stylotools.text.tokens import Prepared
+from stylotools.verification.evidence import EVIDENCE
+from stylotools.verification.format1.fusion import Cases, expected, fuse
+from stylotools.verification.format1.held_out import HeldOut
+from stylotools.verification.format1.population import choose_profiler
+from stylotools.verification.format1.ratios import Floats
+from stylotools.verification.format1.space import Space
+from stylotools.verification.format1.trials import FOLDS, Trials, drawn_trials, given_trials, numbered
+from stylotools.verification.piece import Setting, numbers
+from stylotools.verification.sides import Side
 
 _FEWEST_OF_EACH = 10
 _SLOW_TRIALS_A_GROUP = 1500
@@ -40,14 +44,14 @@ class VerifySettings:
 
 def training_record(prepare: Preparation, truth: dict[str, Record], record: Record) -> Record:
     if "pair" not in record:
-        return corpus.training_document(prepare, record)
+        return {"text": corpus.training_text(prepare, record)}
     same = truth.get(record["id"], record).get("same")
     if same is None:
         raise RecordError("the pair has no 'same'", "add it, or name a file of labels with --truth")
-    pair = [[without(prepare(text), ["text", "offsets"]) for text in side] for side in sides(record)]
-    if not all(text["tokens"] for side in pair for text in side):
+    pair = [list(map(prepare, side)) for side in Pair.parse(record).sides]
+    if not all(len(text) for side in pair for text in side):
         raise RecordError("a text of the pair is empty", "leave it out")
-    return {"same": same, "pair": [list(map(corpus.compact, side)) for side in pair]}
+    return {"same": same, "pair": pair}
 
 
 def train_verifier(
@@ -77,7 +81,7 @@ def train_verifier(
     description = {
         "preprocessing": prepare.settings,
         "settings": {"seed": settings.seed, "match": settings.match},
-        "valid_for": corpus.screen_for(documents, 1000)
+        "valid_for": corpus.valid_for(documents, 1000)
         | {"shortest": int(np.quantile(trials.tokens, 0.01)), "longest": int(np.quantile(trials.tokens, 0.99))},
         "trained_on": corpus.summary(documents) | {"pairs": len(cases.same)},
         "quality": {
@@ -93,20 +97,20 @@ def train_verifier(
     files = prepare.contents() | held_out.lexicon().contents()
     for name, space in spaces.items():
         files |= space.contents(name)
-    return Model.create("verify", description, files)
+    return Model.create("verify", description | {"format": 1}, files)
 
 
 def _trials(
     records: list[Record], match: str | None, draw: np.random.Generator, progress: Progress
-) -> tuple[list[Record], Trials]:
+) -> tuple[list[Prepared], Trials]:
     if len({"pair" in record for record in records}) != 1:
         raise StyloError("documents and pairs are mixed" if records else "there is no input", "give one or the other")
     if "pair" in records[0]:
         documents, trials = given_trials(records, draw)
     else:
-        if match and not any(match in record for record in records):
+        if match and not any(match in record["text"].document.fields for record in records):
             raise StyloError(f"no document has a field '{match}' to match on")
-        documents = numbered(without_leaks(corpus.gather(records), progress))
+        documents = numbered(without_leaks(corpus.gather(record["text"] for record in records), progress))
         trials = drawn_trials(documents, match, draw)
     if (authors := trials.authors.max() + 1) < FOLDS:
         raise StyloError(f"a population needs at least {FOLDS} authors, and there are {authors}", "add other writers")
@@ -122,12 +126,10 @@ def _intrinsic_evidence(
     trials: Trials, chosen: list[int], settings: VerifySettings, progress: Progress
 ) -> dict[str, Floats]:
     def measure(trial: int) -> dict[str, list[float]]:
-        known, questioned = (intrinsic.excerpt(trials.sides[side]) for side in trials.pairs[trial])
-        return {
-            "compression": intrinsic.compression(known, questioned),
-            "unmask": intrinsic.curve_summary(intrinsic.unmasking_curve(known, questioned, settings.seed)[0]),
-        }
+        sides = [Side(trials.sides[side]) for side in trials.pairs[trial]]
+        return {name: numbers(piece.figures(*sides)) for name, piece in pieces.items()}
 
+    pieces = {name: EVIDENCE[name].load()(Setting(Model({}, {}), settings.seed)) for name in ("compression", "unmask")}
     found = defaultdict(list)
     for figures in progress.over(ordered_map(measure, chosen, settings.jobs), "unmasking", "pairs"):
         for piece, row in figures.items():

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.features.calibration import between_rows
-
-Floats = NDArray[np.float64]
+from stylotools.features.calibration import Floats, between_rows, tempered
 
 
 def standardised(scores: Floats) -> Floats:
@@ -15,17 +13,6 @@ def standardised(scores: Floats) -> Floats:
     count = scores.shape[-1]
     standard: Floats = scores / (scores.std(axis=-1, keepdims=True) + 1e-9) ** ((count - 2) / (count + 2))
     return standard
-
-
-def softmax(scores: Floats) -> Floats:
-    raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
-    return shares
-
-
-def tempered(standard: Floats, sharpness: float, misleading: float) -> Floats:
-    """Some share of texts mislead, by subject or by narrator, and for those the scores mean much less."""
-    return (1 - misleading) * softmax(standard * sharpness) + misleading * softmax(standard * sharpness / 3)
 
 
 @dataclass(frozen=True)
@@ -52,3 +39,15 @@ class Calibration:
         """The share of the candidates' own held-out texts that fitted worse than this one."""
         quantiles = between_rows(np.log(length), np.log(self.lengths), self.fit_quantiles)
         return float(np.interp(standardised(scores).max(), quantiles, np.linspace(0, 1, len(quantiles))))
+
+
+def by_vote(probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:
+    """Authors in order of their votes, and their mean probabilities, levelled where these disagree with it."""
+    votes = np.bincount(probabilities.argmax(axis=1), minlength=probabilities.shape[1])
+    mean = probabilities.mean(axis=0)
+    order = np.lexsort((-mean, -votes))
+    if (np.diff(mean[order]) <= 0).all():
+        return order, mean[order]
+    from scipy.optimize import isotonic_regression
+
+    return order, isotonic_regression(mean[order], increasing=False).x

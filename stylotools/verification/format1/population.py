@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from stylotools.core.records import Record
-from stylotools.features.profiles import BLOCK_SHIFT, BLOCKS, Profile, Profiler, Vector, ngrams, part
-from stylotools.features.style_space import Space, unit
+from stylotools.core.format1 import _STYLE_SPACE
+from stylotools.features.ngrams import NgramIndex, block_of, spread
+from stylotools.text.tokens import Prepared
+from stylotools.verification.format1.profiles import Profile, Profiler, Vector, passages_of
+from stylotools.verification.format1.space import Space, unit
+from stylotools.verification.format1.trials import author_of, work_of
 
 Numbers = NDArray[np.intp]
 
@@ -20,16 +23,17 @@ _MOST_SUBJECTS = 25
 _SCALE_POWER = 0.4
 
 
-def choose_profiler(documents: list[Record]) -> Profiler:
-    size = int(min(_LONGEST_PASSAGE, np.median([len(document["elided"]) for document in documents])))
-    passages = Profiler(np.zeros(0, np.uint64), size).passages(documents)
+def choose_profiler(documents: list[Prepared]) -> Profiler:
+    size = int(min(_LONGEST_PASSAGE, np.median(list(map(len, documents)))))
+    bare = Profiler(NgramIndex(np.zeros(0, np.uint64)), **_STYLE_SPACE, passage_size=size)  # type: ignore[arg-type]
+    passages = passages_of(documents, size)
     sample = passages[:: len(passages) * size // 3_000_000 + 1]
-    keys, holders = np.unique(
-        np.concatenate([np.unique(np.concatenate(ngrams(p))) for p in sample]), return_counts=True
-    )
+    keys, holders, _ = spread(np.concatenate(bare.ngrams(passage)) for passage in sample)
     ranked = keys[np.argsort(-holders, kind="stable")[: (holders >= min(3, holders.max())).sum()]]
-    chosen = [ranked[ranked >> BLOCK_SHIFT == number][:most] for number, (_, most) in enumerate(BLOCKS.values())]
-    return Profiler(np.sort(np.concatenate(chosen)), size)
+    chosen = [
+        ranked[block_of(ranked) == at][:most] for at, most in enumerate([100, 4000, 2000, 1500, 1500, 1500, 3500])
+    ]
+    return replace(bare, index=NgramIndex(np.sort(np.concatenate(chosen))))
 
 
 def _means_by(groups: Numbers, rows: Vector) -> tuple[Vector, Numbers]:
@@ -51,17 +55,15 @@ class Population:
     is_whole: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, profiler: Profiler, documents: list[Record], draw: np.random.Generator) -> "Population":
-        """The documents' `author` and `work` are numbers."""
-        passages = [(document, passage) for document in documents for passage in profiler.passages([document])]
+    def of(cls, profiler: Profiler, documents: list[Prepared], draw: np.random.Generator) -> "Population":
+        passages = passages_of(documents, profiler.passage_size)
         rows: list[tuple[Profile, int, int, bool]] = []
         for index in np.sort(draw.permutation(len(passages))[:_MOST_PASSAGES]):
-            document, passage = passages[index]
-            length = len(passage["elided"])
+            length = len(passage := passages[index])
             crop = max(min(length, 100), int(length * 16 ** -draw.uniform(0.2, 1)))
             start = int(draw.integers(length - crop + 1))
-            for text in (passage, part(passage, start, start + crop)):
-                rows.append((profiler([text]), document["author"], document["work"], text is passage))
+            for text in (passage, passage[start : start + crop]):
+                rows.append((profiler([text]), author_of(passage), work_of(passage), text is passage))
         profiles, *labels = zip(*rows, strict=True)
         rates, terms = np.array([each.rates for each in profiles]), np.array([each.terms for each in profiles])
         return cls(profiler, rates, terms, *map(np.array, labels))

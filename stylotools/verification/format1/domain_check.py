@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylotools.core.models import Model, pack_array
-from stylotools.core.records import Record
-from stylotools.features.profiles import Profile
-from stylotools.features.style_space import Space
-from stylotools.verification.ratios import Floats
+from stylotools.text.tokens import Prepared
+from stylotools.verification.format1.profiles import Profile
+from stylotools.verification.format1.ratios import Floats
+from stylotools.verification.format1.space import Space
 
 GAUGES = ("vocabulary", "words of another period or field", "grammar and punctuation")
 _RAREST = 2e-6
@@ -39,10 +39,10 @@ class WordUse:
     general: NDArray[np.float32]
 
     @classmethod
-    def of(cls, side: Iterable[Record], lang: str) -> "WordUse":
+    def of(cls, side: Iterable[Prepared], lang: str) -> "WordUse":
         counts: Counter[str] = Counter()
         for document in side:
-            counts.update(document["tokens"])
+            counts.update(document.tokens.counts())
         words = [word for word in counts if word.isalpha() and word == word.lower()]
         general, uses = _general_rates(lang), np.array([counts[word] for word in words], np.float32)
         return cls(

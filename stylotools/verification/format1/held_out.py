@@ -4,13 +4,13 @@ from collections import defaultdict
 
 import numpy as np
 
-from stylotools.core.records import Record
-from stylotools.features.population import Population
-from stylotools.features.profiles import Profiler
-from stylotools.features.style_space import SIMILARITIES, Space, similarities
 from stylotools.runtime.progress import Progress
-from stylotools.verification.domain_check import GAUGES, Experience, Lexicon, WordUse, size_terms
-from stylotools.verification.trials import FOLDS, Numbers, Trials
+from stylotools.text.tokens import Prepared
+from stylotools.verification.format1.domain_check import GAUGES, Experience, Lexicon, WordUse, size_terms
+from stylotools.verification.format1.population import Population
+from stylotools.verification.format1.profiles import Profiler
+from stylotools.verification.format1.space import SIMILARITIES, Space, similarities
+from stylotools.verification.format1.trials import FOLDS, Numbers, Trials, author_of
 
 # On each gauge, the share of the population's own texts that pass alone, and as one of two that are both odd.
 _USUAL_ALONE, _USUAL_TOGETHER = 0.995, 0.97
@@ -23,7 +23,7 @@ class HeldOut:
 
     def __init__(
         self,
-        documents: list[Record],
+        documents: list[Prepared],
         trials: Trials,
         profilers: dict[str, Profiler],
         borrowed: dict[str, Space],
@@ -39,7 +39,7 @@ class HeldOut:
         }
         by_author = defaultdict(list)
         for document in documents:
-            by_author[document["author"]].append(document)
+            by_author[author_of(document)].append(document)
         self._authors_words = {author: WordUse.of(own, lang) for author, own in by_author.items()}
         self._sides_words = [WordUse.of(side, lang) for side in trials.sides]
         self._gauges = np.full((len(trials.sides), len(GAUGES)), np.nan)

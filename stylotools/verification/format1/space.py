@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylotools.core.models import Model, pack_array
-from stylotools.features.profiles import Profile, Profiler, Vector
+from stylotools.features.ngrams import NgramIndex
+from stylotools.verification.format1.profiles import Profile, Profiler, Vector
 
 SIMILARITIES = ("cosine", "normalised", "neighbours")
 
@@ -46,12 +47,12 @@ class Space:
         def array(part: str) -> Vector:
             return model.array(f"{name}/{part}.npy").astype(np.float32)
 
-        profiler = Profiler(model.array(f"{name}/keys.npy"), model["spaces"][name]["passage_size"])
+        profiler = Profiler(NgramIndex(model.array(f"{name}/keys.npy")), **model["spaces"][name])
         nuisance, cohort = unit(array("nuisance")), unit(array("cohort"))
         return cls(profiler, array("means"), array("scales"), nuisance, array("damping"), cohort)
 
     def contents(self, name: str) -> dict[str, bytes]:
-        arrays = {"keys": self.profiler.keys, "nuisance": _coded(self.nuisance), "cohort": _coded(self.cohort)}
+        arrays = {"keys": self.profiler.index.keys, "nuisance": _coded(self.nuisance), "cohort": _coded(self.cohort)}
         arrays |= {"means": self.means, "scales": self.scales, "damping": self.damping}
         return {f"{name}/{part}.npy": pack_array(array) for part, array in arrays.items()}  # type: ignore[arg-type]
 

@@ -11,7 +11,6 @@ Floats = NDArray[np.float64]
 
 # The error rates at which thresholds are stored.
 RATES = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.7, 0.9)
-SHOWN_RATES = (0.01, 0.05, 0.1, 0.3, 0.5, 0.7, 0.9)
 
 
 def length_terms(tokens: ArrayLike) -> Floats:

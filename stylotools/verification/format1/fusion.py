@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from stylotools.core.records import Record
 from stylotools.features.ratio_metrics import cllr, equal_error_rate
-from stylotools.verification.ratios import RATES, Floats, Fusion, design, length_terms
-from stylotools.verification.trials import FOLDS, Numbers, Trials
+from stylotools.verification.format1.ratios import RATES, Floats, Fusion, design, length_terms
+from stylotools.verification.format1.trials import FOLDS, Numbers, Trials
 
 _PENALTIES = (0.03, 0.3, 3.0, 30.0)
 _LEAST_IN_A_BAND = 250

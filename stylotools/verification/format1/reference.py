@@ -6,17 +6,17 @@ import numpy as np
 
 from stylotools.core.errors import StyloError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, check_document, without, work_of
+from stylotools.core.records import without
 from stylotools.features import corpus
 from stylotools.features.overlap import duplicates, sketch
-from stylotools.features.prose_check import Screen
-from stylotools.features.style_space import Space
+from stylotools.features.prose_check import ProseCheck
 from stylotools.runtime.progress import Progress
-from stylotools.text.preparation import Preparation
-from stylotools.verification.fusion import Cases
-from stylotools.verification.held_out import HeldOut
-from stylotools.verification.ratios import RATES, Fusion, length_terms
-from stylotools.verification.trials import numbered, stranger_trials
+from stylotools.text.tokens import Prepared
+from stylotools.verification.format1.fusion import Cases
+from stylotools.verification.format1.held_out import HeldOut
+from stylotools.verification.format1.ratios import RATES, Fusion, length_terms
+from stylotools.verification.format1.space import Space
+from stylotools.verification.format1.trials import numbered, relabelled, stranger_trials
 
 _FEWEST, _MOST = 20, 600
 # Chosen on the training halves of c50, acl and pan14-en-essays, where new writers are less like a reference than
@@ -26,19 +26,15 @@ _FALSE_SAME_MARGIN = 5
 _STRANGERS_PER_FALSE_DIFFERENT = 2
 
 
-def reference_document(prepare: Preparation, record: Record) -> Record:
+def adapted(model: Model, texts: list[Prepared]) -> Model:
     """Where the author is not given, each work is taken to have its own."""
-    document = without(prepare(check_document(record)), ["text", "offsets"])
-    return document | {"author": record.get("author") or work_of(record), "work": work_of(record)}
-
-
-def adapted(model: Model, documents: list[Record]) -> Model:
-    screen = Screen.of(model["valid_for"])
-    documents = sorted((d for d in documents if not screen.objection(d["tokens"])), key=lambda d: d["tokens"])
-    copies = {second for _, second in duplicates([sketch(document["tokens"]) for document in documents])}
-    documents = [document for index, document in enumerate(documents) if index not in copies]
-    documents = numbered(documents[:: len(documents) // _MOST + 1])
-    if (writers := len({document["author"] for document in documents})) < _FEWEST:
+    screen = ProseCheck.of(model["valid_for"])
+    texts = sorted((text for text in texts if not screen.objection(text.tokens)), key=lambda text: text.tokens.tolist())
+    copies = {second for _, second in duplicates([sketch(text.tokens) for text in texts])}
+    texts = [text for index, text in enumerate(texts) if index not in copies]
+    texts = [relabelled(t, t.document.author or t.document.work_id, t.document.work_id) for t in texts]
+    documents = numbered(texts[:: len(texts) // _MOST + 1])
+    if (writers := len({document.document.author for document in documents})) < _FEWEST:
         raise StyloError(
             f"the reference has usable text by at most {writers} writers, and needs {_FEWEST}",
             f"add texts of at least {screen.shortest} tokens in the model's language, or use stylo-train verify",
@@ -63,7 +59,7 @@ def adapted(model: Model, documents: list[Record]) -> Model:
     files = {**model.files, **held_out.lexicon().contents()}
     for name, space in held_out.spaces().items():
         files |= space.contents(name)
-    return Model.create("verify", description, files)
+    return Model.create("verify", description | {"format": 1}, files)
 
 
 def _realigned(fusion: Fusion, strangers: Cases) -> Fusion:

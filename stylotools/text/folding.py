@@ -1,0 +1,47 @@
+"""The form in which a word is looked up in a frequency list."""
+
+import unicodedata
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Self
+
+from stylotools.core.records import Record
+from stylotools.text.normalise import normalise
+
+_SERBIAN = (
+    "а a б b в v г g д d ђ đ е e ж ž з z и i ј j к k л l љ lj м m н n њ nj о o п p р r с s т t ћ ć у u ф f х h ц c"
+)
+_SERBIAN += " ч č џ dž ш š"
+_TURKISH = {"İ": "i", "I": "ı", "ș": "ş", "ț": "ţ"}
+_TO_LATIN = dict(zip(_SERBIAN.split()[::2], _SERBIAN.split()[1::2], strict=True))
+_LETTERS = {"tr": _TURKISH, "az": _TURKISH, "ro": {"ş": "ș", "ţ": "ț"}, "sr": _TO_LATIN, "sh": _TO_LATIN}
+_ELIDING = ("ca", "fr", "it")
+_VOWELS_OPTIONAL = ("ar", "fa", "he", "ur")
+
+
+@dataclass(frozen=True)
+class Folding:
+    """Beyond case: `letters` to replace, whether l' stands for l, and whether vowel marks are dropped."""
+
+    letters: dict[str, str] | None = None
+    elisions: bool = False
+    unmarked: bool = False
+
+    @classmethod
+    def for_language(cls, lang: str) -> Self:
+        return cls(_LETTERS.get(lang), lang in _ELIDING, lang in _VOWELS_OPTIONAL)
+
+    @property
+    def settings(self) -> Record:
+        return {name: value for name, value in asdict(self).items() if value}
+
+    @cached_property
+    def _table(self) -> dict[int, str]:
+        return {ord(letter): form for letter, form in (self.letters or {}).items()}
+
+    def __call__(self, word: str) -> str:
+        # Before folding, which would lose the Turkish dot; and after it, for capitals that are not listed.
+        word = normalise(word).translate(self._table).casefold().translate(self._table).removesuffix(".")
+        if self.unmarked:
+            word = "".join(c for c in word if unicodedata.category(c) != "Mn" and c != "\u0640")
+        return word.removesuffix("'") if self.elisions else word

@@ -1,0 +1,1 @@
+"""Part-of-speech taggers, and distilling the small CNN."""

@@ -1,0 +1,89 @@
+"""One side of a pair, read once however many pairs it is in."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import orjson
+from cachetools import LRUCache
+
+from stylotools.core.documents import Document
+from stylotools.core.records import PER_TOKEN
+from stylotools.features import overlap
+from stylotools.text.tokens import Prepared
+from stylotools.text.word_types import Strings, current_types
+
+Fact = TypeVar("Fact")
+
+_CACHE_BYTES = 60_000_000
+_BYTES_A_TOKEN, _BYTES_A_TEXT = 40, 250_000
+# Compression and unmasking depend on length, so each reads at most this much of a side.
+_EXCERPT_TOKENS = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    texts: list[Prepared]
+    _facts: dict[Callable[["Side"], Any], Any] = field(default_factory=dict)
+
+    def fact(self, work_out: Callable[["Side"], Fact]) -> Fact:
+        """What a piece of evidence makes of this side, worked out the first time."""
+        if work_out not in self._facts:
+            self._facts[work_out] = work_out(self)
+        return cast(Fact, self._facts[work_out])
+
+    @cached_property
+    def tokens(self) -> Strings:
+        return Strings.joined([text.tokens for text in self.texts])
+
+    @cached_property
+    def shingles(self) -> overlap.Hashes:
+        return overlap.distinct(overlap.shingles(self.tokens))
+
+    @cached_property
+    def excerpt(self) -> Strings:
+        """A like share from the middle of each elided text."""
+        share = min(1, _EXCERPT_TOKENS / max(1, len(self.tokens)))
+        margins = [int(len(text) * (1 - share) / 2) for text in self.texts]
+        return Strings.joined([text.elided[at : len(text) - at] for text, at in zip(self.texts, margins, strict=True)])
+
+    def without(self, runs: overlap.Hashes) -> "Side":
+        return Side([_only(text, overlap.outside(text.tokens, runs)) for text in self.texts])
+
+
+def _only(text: Prepared, kept: np.ndarray) -> Prepared:
+    """The other tokens become spaces in the raw text, so that no explanation quotes them and spans stay true."""
+    raw, edges = list(text.raw), [*text.offsets.tolist(), len(text.raw)]
+    for at in np.flatnonzero(~kept).tolist():
+        raw[edges[at] : edges[at + 1]] = " " * len(raw[edges[at] : edges[at + 1]])
+    return replace(text[kept], document=replace(text.document, text="".join(raw)))
+
+
+def _size(side: Side) -> int:
+    return min(_CACHE_BYTES, _BYTES_A_TOKEN * len(side.tokens) + _BYTES_A_TEXT * len(side.texts))
+
+
+def _content(document: Document) -> bytes:
+    held = [dict(document.stages), document.chunk, *(getattr(document, name) for name in ("text", *PER_TOKEN))]
+    return hashlib.sha256(orjson.dumps(held)).digest()
+
+
+class SideReader:
+    def __init__(self, prepare: Callable[[Document], Prepared]) -> None:
+        self._prepare = prepare
+        self._read = LRUCache[frozenset[bytes], Side](_CACHE_BYTES, _size)
+        self._types = 0
+
+    def __call__(self, documents: list[Document]) -> Side:
+        """Sorted and without repeats, so that the names, order and copies of a side's files do not matter."""
+        if self._types != id(current_types()):  # a side would keep its table of word types alive
+            self._types = id(current_types())
+            self._read.clear()
+        key = frozenset(map(_content, documents))
+        if (side := self._read.get(key)) is None:
+            distinct = {tuple(text.tokens.tolist()): text for text in map(self._prepare, documents)}
+            side = self._read[key] = Side([distinct[tokens] for tokens in sorted(distinct)])
+        return side
