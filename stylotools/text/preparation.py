@@ -33,7 +33,7 @@ def _refuse_conflict(document: Document, stage: str, field: str, needed: Record)
 def with_any_tokens(document: Document, tokeniser: Tokeniser) -> Text:
     """The document as arrays. Tokens that it already has are kept, whoever made them."""
     if document.tokens is None:
-        return Text(document.after("tokenise", {"lang": tokeniser.lang}), *tokeniser(document.text or ""))
+        return Text(document.after("tokenise", tokeniser.settings), *tokeniser(document.text or ""))
     if document.text is None:
         raw, offsets = spaced(document.tokens)
     else:
@@ -46,9 +46,22 @@ def with_any_tokens(document: Document, tokeniser: Tokeniser) -> Text:
 
 
 def tokenised(document: Document, tokeniser: Tokeniser) -> Text:
+    document = _for_tokeniser(document, tokeniser)
     if document.tokens is not None and "tokenise" in document.stages:
-        _refuse_conflict(document, "tokenise", "tokens", {"lang": tokeniser.lang})
+        _refuse_conflict(document, "tokenise", "tokens", tokeniser.settings)
     return with_any_tokens(document, tokeniser)
+
+
+def _for_tokeniser(document: Document, tokeniser: Tokeniser) -> Document:
+    """Tokens that differ from the tokeniser's only in how typography was treated are made again, with all on them."""
+    made = document.stages.get("tokenise", {"lang": tokeniser.lang})
+    if document.tokens is None or made.get("lang") != tokeniser.lang:
+        return document
+    if ("typography" in made) == tokeniser.levels_typography:
+        return document
+    text = " ".join(document.tokens) if document.text is None else document.text
+    stages = without(dict(document.stages), ["tokenise", "tag", "elide"])
+    return replace(document, text=text, tokens=None, offsets=None, pos=None, elided=None, stages=stages)
 
 
 def _untagged(document: Document) -> Document:
@@ -91,7 +104,7 @@ class Preparation:
         if order_matters:
             refuse_shuffled(document, "this model")
         text = _tagged(document, self.tagger, order_matters)
-        if document.elided is not None:
+        if text.elided is not None:
             _refuse_conflict(document, "elide", "elided", self.elider.settings)
         return Prepared(**vars(_with_elided(text, self.elider) if text.elided is None else text))
 
@@ -104,7 +117,7 @@ class Preparation:
     @property
     def settings(self) -> Record:
         return {
-            "tokenise": {"lang": self.tagger.tokeniser.lang},
+            "tokenise": self.tagger.tokeniser.settings,
             "tag": self.tagger.settings,
             "elide": self.elider.settings,
         }
@@ -138,10 +151,12 @@ def _tagger_of(model: Model, spacy: str | None) -> Tagger:
         tagger = _Unnamed(needed, tokeniser)
     if tagger.settings != needed:
         raise MisuseError(f"the model was trained with {describe(needed)}, not {describe(tagger.settings)}")
+    if "typography" in model["preprocessing"]["tokenise"]:
+        tagger.tokeniser = tagger.tokeniser.levelling()
     return tagger
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Unnamed:
     """Stands for a model's spaCy pipeline, which can run code and so is loaded only if the user names it."""
 

@@ -15,6 +15,7 @@ from stylotools.core.models import Model
 from stylotools.text.normalise import normalise, pieces
 from stylotools.text.splitting_rules import SplittingRules
 from stylotools.text.tokens import Offsets
+from stylotools.text.typography import levelled
 from stylotools.text.word_types import Strings, WordTypes, current_types
 
 if TYPE_CHECKING:
@@ -42,9 +43,13 @@ class Splitter(Protocol):
 class Tokeniser:
     """Each run of non-space text is split on its own, so each distinct run is split only once."""
 
-    def __init__(self, lang: str, split: Splitter) -> None:
-        self.lang, self._split = lang, split
+    def __init__(self, lang: str, split: Splitter, levels_typography: bool = False) -> None:
+        self.lang, self._split, self.levels_typography = lang, split, levels_typography
+        self.settings = {"lang": lang} | ({"typography": "levelled"} if levels_typography else {})
         self._runs: _Runs | None = None
+
+    def levelling(self) -> "Tokeniser":
+        return Tokeniser(self.lang, self._split, levels_typography=True)
 
     @classmethod
     def for_language(cls, lang: str) -> Self:
@@ -73,7 +78,7 @@ class Tokeniser:
 
     def __call__(self, text: str) -> tuple[Strings, Offsets]:
         """The tokens, and where each starts in the text."""
-        types = current_types()
+        types, text = current_types(), levelled(text) if self.levels_typography else text
         if self._runs is None or self._runs.types is not types:
             self._runs = _Runs(types, self._split)
         ids, starts = np.frombuffer(b"".join(map(self._runs.__getitem__, text.split())), np.int32).reshape(-1, 2).T

@@ -18,7 +18,7 @@ from stylotools.text.tokenise import Tokeniser
 from stylotools.text.word_types import Strings, TypeColumn, WordTypes
 
 # Every tagger that was ever bundled.
-BUNDLED_TAGGERS = ({"tagger": "cnn-5ef4cd86cc3b"},)
+BUNDLED_TAGGERS = ({"tagger": "cnn-5ef4cd86cc3b"}, {"tagger": "cnn-66d40481599d"})
 SETTLED = "settled.json"
 # A text is read as if it stood between full stops.
 EDGE = "."

@@ -18,8 +18,7 @@ _NOT_FOR_TAGGING = ["parser", "ner", "lemmatizer", "senter", "entity_linker", "t
 
 
 class Tagger(Protocol):
-    @property
-    def tokeniser(self) -> Tokeniser: ...
+    tokeniser: Tokeniser
 
     @property
     def settings(self) -> Record:
