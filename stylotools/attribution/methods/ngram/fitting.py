@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,10 +99,9 @@ def _chosen(views: NgramViews, passages: list[Rows], recipe: Recipe) -> tuple[Ng
     """Each block's most widespread n-grams, and their weights before learning."""
     lengths = np.array([rows.shape[1] for rows in passages])
     shares = np.quantile(lengths, np.linspace(0.05, 0.95, 10)) / lengths.sum()
-    chosen, scales, names = [], [], list(recipe.blocks)
-    for number in range(len(names)):  # one at a time, to bound the memory
-        leading = replace(views, blocks={name: recipe.blocks[name] for name in names[: number + 1]})
-        keys, holders, totals = spread(leading.keys(rows)[number] for rows in passages)
+    chosen, scales = [], []
+    for number in range(len(views.blocks)):  # one at a time, to bound the memory
+        keys, holders, totals = spread(views.block_keys(rows, number) for rows in passages)
         best = np.sort(np.argsort(-holders, kind="stable")[: recipe.per_block])
         best = best[holders[best] >= min(3, holders.max())]
         # Topic comes in bursts and habit is spread evenly: compare with the passages that chance would reach.

@@ -14,7 +14,7 @@ from stylotools.core.models import Model
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats, Numbers
 from stylotools.features.explanation import for_and_against, passages, per_thousand, strongest
-from stylotools.features.ngrams import Block, Keys, NgramIndex, block_of, packed_keys, unpacked
+from stylotools.features.ngrams import PACKED_BITS, Block, Keys, NgramIndex, block_of, packed_keys, unpacked
 from stylotools.text.tokens import Prepared, Span
 
 Values = NDArray[np.float32]
@@ -30,12 +30,20 @@ class NgramViews:
 
     def keys(self, rows: Rows) -> Keys:
         """One row for each block, and a column for each position that has room for the widest n-gram."""
+        return self._keys(rows, list(self.blocks.values()))
+
+    def block_keys(self, rows: Rows, number: int) -> Keys:
+        """One of those rows alone."""
+        alone: Keys = self._keys(rows, [list(self.blocks.values())[number]])[0]
+        return alone | np.uint64(number << PACKED_BITS * WIDEST)  # a key's top bits number its block
+
+    def _keys(self, rows: Rows, blocks: list[Block]) -> Keys:
         words, tags = segment(rows, (0, rows.shape[1]))
         views, stand_ins = {"cased": words, "tag": tags}, self.vocabulary.tag_as_word.take(tags)
-        for name, table in self.tables.items():
-            listed = table.take(words)
+        for name in self.tables.keys() & {view for block in blocks for view, _ in block}:
+            listed = self.tables[name].take(words)
             views[name] = np.where(listed == 0, stand_ins, listed)
-        return np.array([keys[: len(words) - WIDEST + 1] for keys in packed_keys(views, self.blocks.values())])
+        return np.array([keys[: len(words) - WIDEST + 1] for keys in packed_keys(views, blocks)])
 
     def pattern(self, key: np.uint64) -> Record:
         kind, block = list(self.blocks.items())[block_of(np.array([key]))[0]]
