@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -74,21 +73,22 @@ def variants(names: list[str], flags: list[str]) -> Iterator[list[object]]:
 
 def ablation(names: list[str]) -> Iterator[list[object]]:
     """Held-out training works only, so that the test sets play no part in choosing."""
-    from stylotools.attribution.methods.ngram.selection import BLOCKS, Recipe
-    from stylotools.text.taggers import CnnTagger
-
-    from stylotools.attribution.training import AttributeSettings, train_attributor
+    from stylotools.attribution.method import Training
+    from stylotools.attribution.methods.ngram.fitting import BLOCKS, Recipe, fit
     from stylotools.core.models import Model
-    from stylotools.features.corpus import gather, training_document
+    from stylotools.features.corpus import gather, training_text
+    from stylotools.features.leaks import without_leaks
     from stylotools.reading.operands import Reader
     from stylotools.runtime.filters import map_every
     from stylotools.runtime.progress import Progress
     from stylotools.text.elide import Elider
     from stylotools.text.preparation import Preparation
+    from stylotools.text.tagging.cnn import CnnTagger
 
     prepare = Preparation(CnnTagger(Model.bundled("tagger")), Elider.by_frequency("en", 50_000))
     sources = (Reader().items([str(CORPORA / name / "train.jsonl.gz")]) for name in names)
-    corpora = [gather(map_every(partial(training_document, prepare), items, 2)) for items in sources]
+    corpora = (gather(map_every(partial(training_text, prepare), items, 2)) for items in sources)
+    trainings = [Training(without_leaks(texts, Progress()), prepare, size=1500) for texts in corpora]
     changes: dict[str, Any] = {
         "None": {},
         "Single words only": {"blocks": dict(list(BLOCKS.items())[:1])},
@@ -100,9 +100,8 @@ def ablation(names: list[str]) -> Iterator[list[object]]:
         "2,000 features a block": {"per_block": 2000},
     }
     for name, change in changes.items():
-        settings = AttributeSettings(recipe=replace(Recipe(), **change))
-        models = (train_attributor(documents, prepare, settings, Progress()) for documents in corpora)
-        yield [name, *(percent(model["quality"]["segments"]["accuracy"]) for model in models)]
+        qualities = (fit(training, Recipe(**change)).measured["quality"] for training in trainings)
+        yield [name, *(percent(quality["segments"]["accuracy"]) for quality in qualities)]
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
+import json
 import shutil
 
 import pytest
-import spacy
 from filelock import FileLock
 from hypothesis import settings
 from population import documents
@@ -38,6 +38,18 @@ def ngram_model(once):
 
 
 @pytest.fixture(scope="session")
+def delta_model(once):
+    return once("delta", lambda path: stylo("train", "attribute", "--arch", "delta", EXAMPLES / "known", "-o", path))
+
+
+@pytest.fixture(scope="session")
+def known(once):
+    """The demo's known texts, prepared as the default method does."""
+    path = once("known.jsonl", lambda path: stylo("elide", "--keep", 50000, "examples/known", "-o", path))
+    return list(map(json.loads, path.read_bytes().splitlines()))
+
+
+@pytest.fixture(scope="session")
 def verify_model(once):
     known = documents(range(24))
     return once("verify", lambda path: stylo("train", "verify", "--from-scratch", "-o", path, stdin=known))
@@ -53,6 +65,8 @@ def rule_pipeline(once):
     """A spaCy pipeline whose tags follow from spelling, with vectors for two words."""
 
     def make(path):
+        import spacy
+
         pipeline = spacy.blank("en")
         ruler = pipeline.add_pipe("attribute_ruler")
         ruler.add([[{}]], {"TAG": "OTHER"})

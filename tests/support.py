@@ -73,3 +73,6 @@ def example(name):
 
 def voice(name):
     return "\n".join(path.read_text() for path in sorted((EXAMPLES / "known" / name).iterdir()))
+
+
+TRUTH = {each["id"]: each["author"] for each in map(json.loads, example("truth.jsonl").splitlines())}

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from support import COMMANDS, EXAMPLES, ROOT, shell
+from support import COMMANDS, EXAMPLES, ROOT, shell, stylo
 
 
 def test_the_wheel_works_outside_the_checkout_and_without_torch(tmp_path):
@@ -23,9 +23,8 @@ def test_the_wheel_works_outside_the_checkout_and_without_torch(tmp_path):
 
     assert {path.name for path in tmp_path.glob("env/share/man/*/*")} == {path.name for path in ROOT.glob("man/*")}
     assert all((tmp_path / "env/bin" / name).exists() for name in COMMANDS)
-    assert (
-        shell("env/bin/stylo-elide --keep 0 --plain", [{"text": "We ran."}], cwd=tmp_path).stdout == b"<PRP> <VBD> .\n"
-    )
+    elided = shell("env/bin/stylo-elide --keep 0 --plain", [{"text": "We ran."}], cwd=tmp_path).stdout
+    assert elided.decode() == "<{}> <{}> .\n".format(*stylo("tag", stdin=[{"text": "We ran."}]).record["pos"])
     assert shell("env/bin/stylo-unmask", [{"pair": ["", ""]}], cwd=tmp_path).record["verdict"] == "undecided"
     refusal = shell(f"env/bin/stylo-train attribute --arch paper {EXAMPLES}/known -o model", status=1, cwd=tmp_path)
     assert 'pip install ".[train]"' in refusal.stderr

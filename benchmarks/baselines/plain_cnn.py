@@ -7,7 +7,7 @@ import time
 import torch
 from spacy_tagger import tagged, tagger_alone
 
-from stylotools.text.elide import frequent_words
+from stylotools.text.word_lists import frequent_words
 
 pipeline = tagger_alone(sys.argv[1])
 tags = {tag: row for row, tag in enumerate(pipeline.get_pipe("tagger").labels)}

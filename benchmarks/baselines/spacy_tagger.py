@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from stylotools.text.taggers import load_pipeline
+from stylotools.text.tagging.taggers import load_pipeline
 
 
 def tagged(pipeline: Any, path: str) -> Iterator[list[tuple[str, str]]]:

@@ -2,7 +2,7 @@
 
 import json
 
-from hypothesis import assume, given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from stylotools import api
@@ -21,9 +21,9 @@ TEXTS = st.lists(st.sampled_from(["The", "cat", "can't", "—", "“so”", ".",
 
 
 @given(TEXTS, st.integers(1, 9))
+@example("I can't", 2)
 def test_eliding_and_chunking_commute(text, size):
     chunk, tagged = api.Chunker(size=size), TAG(text)
-    assume(all(each["tokens"][:1] != ["n't"] for each in chunk(tagged)))  # "ca" is kept only beside its "n't"
     assert [without(ELIDE(each), ["stylo"]) for each in chunk(tagged)] == [
         without(each, ["stylo"]) for each in chunk(ELIDE(tagged))
     ]

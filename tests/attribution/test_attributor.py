@@ -4,9 +4,7 @@ import json
 import textwrap
 
 import pytest
-from support import EXAMPLES, example, shell, stylo
-
-TRUTH = {each["id"]: each["author"] for each in map(json.loads, example("truth.jsonl").splitlines())}
+from support import EXAMPLES, TRUTH, example, shell, stylo
 
 
 def test_the_long_pipe_gives_the_short_forms_bytes_and_the_right_authors(paper_model):

@@ -1,32 +1,11 @@
-"""The default model and Delta: validation, calibration, declining, and the graph against its definition."""
+"""Training the default model: validation, calibration and declining."""
 
-import json
-from collections import Counter
-
-import numpy as np
 import pytest
-from scipy import sparse
-from scipy.spatial.distance import cdist
-from sklearn.linear_model import Ridge as SklearnRidge
-from sklearn.model_selection import cross_val_predict
-from stylotools.attribution.methods.ngram.selection import Recipe
-from support import CORPORA, EXAMPLES, example, needs_corpora, shell, stylo, voice
+from support import CORPORA, EXAMPLES, TRUTH, example, needs_corpora, shell, stylo, voice
 
 from stylotools import api
-from stylotools.attribution.methods.delta import Delta
-from stylotools.attribution.methods.ngram import ridge
-from stylotools.attribution.methods.ngram.fitting import NgramLearner
-from stylotools.core.models import Model
-from stylotools.features.folds import NEVER, assign_folds
-from stylotools.runtime.onnx_session import Graph
 
-TRUTH = {each["id"]: each["author"] for each in map(json.loads, example("truth.jsonl").splitlines())}
 GERMAN = "Der Hund lief über die Straße, weil er seinen Herrn auf der anderen Seite gesehen hatte. " * 12
-
-
-@pytest.fixture(scope="module")
-def known():
-    return stylo("elide", "--keep", 50000, "examples/known").records
 
 
 def test_it_names_the_authors_by_either_route_and_is_never_certain(ngram_model):
@@ -96,12 +75,6 @@ def test_cross_validation_cannot_learn_labels_that_mean_nothing(known):
     assert max(each["ranking"][0]["probability"] for each in noise) < 0.7
 
 
-def test_a_work_stays_in_one_fold():
-    documents = [{"author": "a", "work": str(n // 2), "tokens": ["w", str(n)]} for n in range(20)]
-    folds = assign_folds([*documents, {"author": "b", "work": "0", "tokens": ["w"]}], 3)
-    assert (folds[:-1:2] == folds[1::2]).all() and set(folds[:-1]) == {0, 1, 2} and folds[-1] == NEVER
-
-
 @pytest.mark.parametrize(
     ("lang", "one", "other"),
     [
@@ -119,67 +92,7 @@ def test_other_scripts_are_elided_by_shape(tmp_path, lang, one, other):
     assert api.Attributor(tmp_path)(records[0])["predicted"] == "α"
 
 
-def test_the_graph_computes_what_training_did(known):
-    labels = np.unique([each["author"] for each in known], return_inverse=True)[1]
-    learner = NgramLearner(
-        [each | {"work": each["id"]} for each in known[1:]], labels[1:], np.zeros(17, int), 300, Recipe()
-    )
-    words, tags = rows = learner.features.views.vocabulary.rows(known[0])
-    expected = learner.features.matrix([rows]) @ learner.ridge.weights()[0]
-    assert Graph(learner.contents()["model.onnx"])(words=words, tags=tags) == pytest.approx(expected, abs=2e-3)
-
-
-def test_the_dual_solution_is_scikit_learns_ridge():
-    rows, labels = np.random.default_rng(0).random((30, 50), np.float32), np.repeat([0, 1, 2], [5, 10, 15])
-    works = np.arange(30) // 5
-    weights, mean = ridge.Ridge(sparse.csr_array(rows), np.stack([labels, 0 * labels, works]), 0.1, 0).weights()
-    assert mean == pytest.approx(np.mean([rows[labels == each].mean(axis=0) for each in range(3)], axis=0), abs=1e-5)
-    targets, shares = np.eye(3)[labels] - 1 / 3, 10 / np.bincount(labels)[labels]
-    reference = SklearnRidge(0.1 * np.average(((rows - mean) ** 2).sum(axis=1), weights=shares), fit_intercept=False)
-    left_out = cross_val_predict(reference, rows, targets, cv=6, params={"sample_weight": shares})
-    offsets = np.average(left_out, axis=0, weights=shares[:, None] * (targets < 0))
-    expected = reference.fit(rows, targets, shares).coef_.T - np.outer(mean, offsets) / (mean @ mean)
-    assert weights == pytest.approx(expected, abs=1e-4)
-
-
 @needs_corpora
 def test_an_author_with_much_text_does_not_swallow_the_others():
     scores = shell(f"stylo-train attribute -q --cross-validate 3 {CORPORA}/federalist/known | stylo-score").record
     assert min(each["recall"] for each in scores["per_author"]) >= 0.8
-
-
-def test_pooling_a_large_corpus_keeps_folds_apart(monkeypatch):
-    monkeypatch.setattr(ridge, "_MOST_ROWS", 10)
-    labels, folds = np.repeat([0, 1], 20), np.tile([0, 1], 20)
-    rows = np.random.default_rng(0).random((40, 9), np.float32)
-    spoiled = np.where(folds[:, None] == 1, 7 * rows[::-1], rows)
-    first, second = (
-        ridge.Ridge(sparse.csr_array(each), np.stack([labels, folds, np.arange(40)]), 0.1, 0).weights(1)[0]
-        for each in (rows, spoiled)
-    )
-    assert first == pytest.approx(second, abs=1e-5)
-
-
-@pytest.mark.parametrize(("distance", "metric", "scale"), [("cosine", "cosine", 1), ("burrows", "cityblock", 40)])
-def test_delta_matches_the_textbook_formula(tmp_path, known, distance, metric, scale):
-    flags = ["--arch", "delta", "--distance", distance, "--mfw", 40]
-    trained = stylo("train", "attribute", *flags, "-o", tmp_path, stdin=known, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert "torch._C" not in trained.stderr
-    delta = Delta.of(Model.load(tmp_path))
-    counts = [Counter(token.lower() for token in each["elided"] if any(map(str.isalpha, token))) for each in known]
-    rates = np.array([[count[word] / count.total() for word in delta.rates.words] for count in counts])
-    z_scores = (rates - rates.mean(axis=0)) / rates.std(axis=0, ddof=1)
-    expected = cdist(z_scores[:1], z_scores.reshape(3, 6, -1).mean(axis=1), metric) / scale
-    assert delta.distances(delta.z_scores(known[0], [(0, 10**6)])) == pytest.approx(expected, abs=1e-4)
-    assert stylo("attribute", "-m", tmp_path, stdin=known[:1]).record["predicted"] == known[0]["author"]
-
-
-def test_score_gives_calibration_error_confusion_and_an_interval():
-    def result(author, probability):
-        return {"author": author, "predicted": "a", "ranking": [{"author": "a", "probability": probability}]}
-
-    scores = stylo("score", stdin=[result("a", 0.95), result("b", 0.91), result("a", 0.6), result("a", 0.6)]).record
-    assert scores["documents"]["ece"] == pytest.approx((0.43 + 0.4) / 2)
-    assert scores["documents"]["interval"] == [0.25, 1]
-    assert scores["confusion"] == [{"author": "a", "predicted": "a", "n": 3}, {"author": "b", "predicted": "a", "n": 1}]
-    assert scores["per_author"][0] == {"author": "a", "n": 3, "right": 3, "recall": 1, "precision": 0.75}

@@ -51,7 +51,7 @@ def test_a_graph_cannot_take_its_weights_from_another_file(tmp_path, monkeypatch
     graph = onnx.load_from_string(builder.finish(total, np.float32, [4]))
     onnx.save(graph, "graph.onnx", save_as_external_data=True, location="secret", size_threshold=0)
     with pytest.raises(StyloError, match="graph cannot be loaded"):
-        Graph((tmp_path / "graph.onnx").read_bytes())
+        Graph((tmp_path / "graph.onnx").read_bytes())(x=np.zeros(4, np.float32))
 
 
 def test_only_an_empty_folder_or_a_model_is_replaced(model_copy):

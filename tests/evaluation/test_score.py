@@ -106,3 +106,14 @@ def test_the_truth_can_be_a_table(tmp_path):
     (tmp_path / "truth.csv").write_text("ID;Same\n1;TRUE\n2;no\n")
     answers = [{"id": 1, "value": 0.9}, {"id": 2, "value": 0.8}]
     assert stylo("score", "--truth", tmp_path / "truth.csv", stdin=answers).record["c@1"] == 0.5
+
+
+def test_score_gives_calibration_error_confusion_and_an_interval():
+    def result(author, probability):
+        return {"author": author, "predicted": "a", "ranking": [{"author": "a", "probability": probability}]}
+
+    scores = stylo("score", stdin=[result("a", 0.95), result("b", 0.91), result("a", 0.6), result("a", 0.6)]).record
+    assert scores["documents"]["ece"] == pytest.approx((0.43 + 0.4) / 2)
+    assert scores["documents"]["interval"] == [0.25, 1]
+    assert scores["confusion"] == [{"author": "a", "predicted": "a", "n": 3}, {"author": "b", "predicted": "a", "n": 1}]
+    assert scores["per_author"][0] == {"author": "a", "n": 3, "right": 3, "recall": 1, "precision": 0.75}

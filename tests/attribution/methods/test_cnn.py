@@ -5,11 +5,13 @@ import gzip
 import numpy as np
 import pytest
 import torch
+from arrays import as_prepared
 from torch.nn import functional
 
 from stylotools.attribution.methods.cnn.network import PaperNetwork
-from stylotools.attribution.methods.cnn.scoring import by_vote
+from stylotools.attribution.methods.cnn.scoring import graph_inputs
 from stylotools.attribution.methods.cnn.vectors import read_vectors
+from stylotools.attribution.probabilities import by_vote
 from stylotools.attribution.vocabulary import Vocabulary, segment
 from stylotools.core.errors import StyloError
 from stylotools.runtime.onnx_session import Graph
@@ -59,11 +61,12 @@ def test_the_exported_graph_gives_conv1ds_probabilities(network, segments):
     graph = Graph(network.export())
     for rows in segments:
         expected = by_conv1d(network, rows).softmax(dim=0).detach().numpy()
-        np.testing.assert_allclose(graph(words=rows[0], tags=rows[1])[0], expected, atol=1e-5)
+        np.testing.assert_allclose(graph(**graph_inputs([rows]))[0], expected, atol=1e-5)
 
 
 def test_a_word_never_seen_reads_as_its_tag():
-    rows = Vocabulary(["<NN>", "the"], ["NN"]).rows({"elided": ["The", "okapi", "<XX>"], "pos": ["NN", "NN", "XX"]})
+    text = {"tokens": ["The", "okapi", "x"], "elided": ["The", "okapi", "<XX>"], "pos": ["NN", "NN", "XX"]}
+    rows = Vocabulary(["<NN>", "the"], ["NN"]).rows(as_prepared(text))
     assert rows.tolist() == [[2, 1, 0], [1, 1, 0]]
 
 

@@ -1,0 +1,51 @@
+"""The default method's numerics, against their definitions."""
+
+import numpy as np
+import pytest
+from arrays import as_prepared
+from scipy import sparse
+
+from stylotools import api
+from stylotools.attribution.methods import ngram
+from stylotools.attribution.methods.ngram import fitting, ridge
+from stylotools.core.models import Model
+
+
+def test_the_stored_model_computes_what_training_did(known, tmp_path, monkeypatch):
+    fitted = []
+    monkeypatch.setattr(fitting, "Ridge", lambda *given: fitted.append(ridge.Ridge(*given)) or fitted[-1])
+    api.train_attribute(known[1:], tmp_path, size=300)
+    scorer, text = ngram.load(Model.load(tmp_path)), as_prepared(known[0])
+    rows = scorer.features.views.vocabulary.rows(text)
+    views = scorer.features.views
+    assert (views.keys(rows) == [views.block_keys(rows, number) for number in range(len(views.blocks))]).all()
+    expected = fitting._matrix(scorer.features, [rows]) @ fitted[0].weights()[0]
+    assert scorer.scores(text, [(0, len(text))])[0] == pytest.approx(expected, abs=2e-3)
+
+
+def test_the_dual_solution_is_scikit_learns_ridge():
+    from sklearn.linear_model import Ridge as SklearnRidge
+    from sklearn.model_selection import cross_val_predict
+
+    rows, labels = np.random.default_rng(0).random((30, 50), np.float32), np.repeat([0, 1, 2], [5, 10, 15])
+    works = np.arange(30) // 5
+    weights, mean = ridge.Ridge(sparse.csr_array(rows), np.stack([labels, 0 * labels, works]), 0.1, 0).weights()
+    assert mean == pytest.approx(np.mean([rows[labels == each].mean(axis=0) for each in range(3)], axis=0), abs=1e-5)
+    targets, shares = np.eye(3)[labels] - 1 / 3, 10 / np.bincount(labels)[labels]
+    reference = SklearnRidge(0.1 * np.average(((rows - mean) ** 2).sum(axis=1), weights=shares), fit_intercept=False)
+    left_out = cross_val_predict(reference, rows, targets, cv=6, params={"sample_weight": shares})
+    offsets = np.average(left_out, axis=0, weights=shares[:, None] * (targets < 0))
+    expected = reference.fit(rows, targets, shares).coef_.T - np.outer(mean, offsets) / (mean @ mean)
+    assert weights == pytest.approx(expected, abs=1e-4)
+
+
+def test_pooling_a_large_corpus_keeps_folds_apart(monkeypatch):
+    monkeypatch.setattr(ridge, "_MOST_ROWS", 10)
+    labels, folds = np.repeat([0, 1], 20), np.tile([0, 1], 20)
+    rows = np.random.default_rng(0).random((40, 9), np.float32)
+    spoiled = np.where(folds[:, None] == 1, 7 * rows[::-1], rows)
+    first, second = (
+        ridge.Ridge(sparse.csr_array(each), np.stack([labels, folds, np.arange(40)]), 0.1, 0).weights(1)[0]
+        for each in (rows, spoiled)
+    )
+    assert first == pytest.approx(second, abs=1e-5)
