@@ -21,7 +21,7 @@ def test_the_wheel_works_outside_the_checkout_and_without_torch(tmp_path):
     shell(f"{pip} wheel --no-deps --no-build-isolation {ROOT} -w .", cwd=tmp_path)
     shell(f"{pip} --python env/bin/python install --no-deps --no-index ./*.whl", cwd=tmp_path)
 
-    assert {path.name for path in tmp_path.glob("env/share/man/*/*")} == {path.name for path in ROOT.glob("man/*")}
+    assert {path.name for path in tmp_path.glob("env/share/man/*/*")} == {path.name for path in ROOT.glob("man/*/*")}
     assert all((tmp_path / "env/bin" / name).exists() for name in COMMANDS)
     elided = shell("env/bin/stylo-elide --keep 0 --plain", [{"text": "We ran."}], cwd=tmp_path).stdout
     assert elided.decode() == "<{}> <{}> .\n".format(*stylo("tag", stdin=[{"text": "We ran."}]).record["pos"])
@@ -32,13 +32,15 @@ def test_the_wheel_works_outside_the_checkout_and_without_torch(tmp_path):
 
 def test_man_pages_and_completions_match_the_commands():
     generated = dict(runpy.run_path(str(ROOT / "tools/manuals.py"))["generated"]())
-    assert {ROOT / f"man/{name}.1" for name in COMMANDS} <= generated.keys()
+    assert {ROOT / f"man/man1/{name}.1" for name in COMMANDS} <= generated.keys()
     assert [path.name for path, text in generated.items() if path.read_text() != text] == [], "run make manuals"
+    assert {*ROOT.glob("man/*/*"), *ROOT.glob("completions/*/*")} == generated.keys(), "run make manuals"
+    assert sorted(path.name for path in ROOT.glob("bin/stylo-*")) == COMMANDS, "run make manuals"
 
 
 @pytest.mark.skipif(not shutil.which("mandoc"), reason="mandoc is not installed")
 def test_man_pages_pass_lint():
-    assert shell("mandoc -T lint -W warning man/*").stdout == b""
+    assert shell("mandoc -T lint -W warning man/*/*").stdout == b""
 
 
 def test_completion_offers_flags():

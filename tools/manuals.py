@@ -1,4 +1,4 @@
-"""Write the man pages and shell completions from the commands themselves and from manual_sections.toml."""
+"""Write man/, completions/ and the links in bin/ for the commands that pyproject.toml lists."""
 
 import importlib
 import inspect
@@ -6,6 +6,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import click
@@ -18,10 +19,13 @@ SECTIONS = tomllib.loads((ROOT / "tools/manual_sections.toml").read_text())
 COMPLETIONS = {"bash": "bash/{}", "zsh": "zsh/_{}", "fish": "fish/{}.fish"}
 
 
-def commands() -> dict[str, click.Command]:
+def modules() -> dict[str, ModuleType]:
     scripts = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"]
-    modules = {name: importlib.import_module(target.split(":")[0]) for name, target in scripts.items()}
-    return {name: getattr(module, name.removeprefix("stylo-")) for name, module in modules.items()}
+    return {name: importlib.import_module(target.split(":")[0]) for name, target in scripts.items()}
+
+
+def commands() -> dict[str, click.Command]:
+    return {name: getattr(module, name.removeprefix("stylo-")) for name, module in modules().items()}
 
 
 def roff(text: str) -> str:
@@ -89,7 +93,7 @@ def command_page(name: str, command: click.Command) -> str:
     else:
         parts["OPTIONS"] = options(command)
     examples = [line.strip() for each in kinds.values() for line in (each.epilog or "").split("\n")[2:]]
-    sections = SECTIONS[name] | SECTIONS["every-command"] | {"EXAMPLES": examples}
+    sections = modules()[name].MANUAL | SECTIONS["every-command"] | {"EXAMPLES": examples}
     if not any(each.name == "rejects" for each in command.params):
         sections["EXIT STATUS"] = {status: text for status, text in sections["EXIT STATUS"].items() if status != "3"}
     parts |= written(sections) | see_also(f"`{name}`(1)")
@@ -99,9 +103,9 @@ def command_page(name: str, command: click.Command) -> str:
 
 def generated() -> Iterator[tuple[Path, str]]:
     for section in (5, 7):
-        yield ROOT / f"man/stylotools.{section}", general_page(section)
+        yield ROOT / f"man/man{section}/stylotools.{section}", general_page(section)
     for name, command in commands().items():
-        yield ROOT / f"man/{name}.1", command_page(name, command)
+        yield ROOT / f"man/man1/{name}.1", command_page(name, command)
         for shell, pattern in COMPLETIONS.items():
             completer = get_completion_class(shell)
             assert completer
@@ -109,6 +113,15 @@ def generated() -> Iterator[tuple[Path, str]]:
             yield ROOT / "completions" / pattern.format(name), script
 
 
-if __name__ == "__main__":
-    for path, text in generated():
+def write() -> None:
+    texts = dict(generated())
+    for earlier in [*ROOT.glob("man/*/*"), *ROOT.glob("completions/*/*"), *ROOT.glob("bin/stylo-*")]:
+        earlier.unlink()
+    for path, text in texts.items():
         path.write_text(text)
+    for name in commands():
+        (ROOT / "bin" / name).symlink_to(".launch")
+
+
+if __name__ == "__main__":
+    write()

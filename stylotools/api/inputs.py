@@ -9,8 +9,8 @@ from stylotools.core.documents import checked
 from stylotools.core.errors import MisuseError, RecordError
 from stylotools.core.models import Model
 from stylotools.core.records import Record, check_labels, with_usual_names
-from stylotools.reading import formats
 from stylotools.reading.fields import Fields
+from stylotools.reading.formats import FORMATS, RECORDS
 from stylotools.reading.operands import Reader
 from stylotools.runtime.devices import DEVICES
 from stylotools.runtime.items import Item
@@ -47,7 +47,7 @@ def read(
         raise MisuseError("name at least one file or folder")
     check_choice("labels", labels, ["folders", "names"])
     check_choice("part", part, ["known", "questioned"])
-    check_choice("format", format, ["jsonl", *formats.NAMES])
+    check_choice("format", format, [RECORDS, *FORMATS])
     check_counts(max_mb=max_mb)
     check_counts(0, scrub=scrub)
     fields, table = Fields(text_field, id_field, author_field), metadata and os.fspath(metadata)

@@ -67,5 +67,19 @@ def attribute(
     return results.run("attribute", outputs, stage, items, attributor.signature)
 
 
+MANUAL = {
+    "FIELDS": {
+        "predicted": "The likeliest author, or null if the command declines.",
+        "reason": "Why it declined.",
+        "ranking": "Every candidate as {author, probability}, likeliest first.",
+        "typicality": "The share of the candidates' own held-out texts that fitted worse than this one. "
+        "`--open-set` declines if it is under the false-alarm rate. The paper's CNN has none.",
+        "votes": "How many of the text's segments went to each author.",
+        "explanation": "With `--explain`: why the first candidate leads the second. See `stylotools`(5).",
+        "stylo": "The stages, a `signature` of the version, model and settings, and the model's `held_out` accuracy.",
+    },
+}
+
+
 def main() -> None:
     run(attribute)

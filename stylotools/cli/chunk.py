@@ -83,5 +83,15 @@ def chunk(
     return outputs.run(chunker, items, model=chunker.settings)
 
 
+MANUAL = {
+    "FIELDS": {
+        "id": "The document's id, then # and the chunk's index.",
+        "text, tokens, offsets, pos, elided": "The chunk's share of each of these that the document has.",
+        "chunk": "`of` is the document's id, `index` counts from 0 to `count` less one, and `start` and `end` are "
+        "a half-open span of the document's text, in code points. Bootstrap chunks have no span.",
+    },
+}
+
+
 def main() -> None:
     run(chunk)

@@ -48,5 +48,12 @@ def elide(
     return outputs.run(lambda record: [elider(record)], items, plain_text if plain else None, model=elider.settings)
 
 
+MANUAL = {
+    "FIELDS": {
+        "elided": "For each token, the token if it is kept, and otherwise its tag, as <NN>, or its mask.",
+    },
+}
+
+
 def main() -> None:
     run(elide)

@@ -14,6 +14,7 @@ import click
 from stylotools import __version__
 from stylotools.cli.process import SOME_REJECTED, complain
 from stylotools.core.errors import MisuseError
+from stylotools.reading.formats import FORMATS, RECORDS
 from stylotools.runtime.devices import DEVICES
 
 if TYPE_CHECKING:
@@ -104,14 +105,13 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name and codecs.lookup(name).name
 
 
-FORMATS = "text jsonl markdown html tei epub docx pdf eml mbox csv tsv xlsx json"
 _READING = (
     click.argument("operands", nargs=-1, type=click.Path(allow_dash=True, readable=False), metavar="[INPUT]..."),
     click.option(
         "--format",
-        type=click.Choice(FORMATS.split()),
+        type=click.Choice([RECORDS, *FORMATS]),
         metavar="NAME",
-        help=f"Read every input as this, whatever its name: {FORMATS.replace(' ', ', ')}.",
+        help=f"Read every input as this, whatever its name: {', '.join([RECORDS, *FORMATS])}.",
     ),
     click.option(
         "--encoding",

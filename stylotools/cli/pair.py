@@ -39,5 +39,15 @@ def pair(count: int | None, match: str | None, seed: int, known: str | None, inp
     return outputs.run_on_all(labelled, lambda found: balanced_pairs(found, count, seed, match), inputs.items())
 
 
+MANUAL = {
+    "FIELDS": {
+        "id": "The two documents' ids, joined by two colons. With `--known` it is the questioned document's id, "
+        "followed by the author's name if it claimed none.",
+        "pair": "The known side, then the questioned side.",
+        "same": "Whether their true authors are one. Absent if the questioned document has no `author`.",
+    },
+}
+
+
 def main() -> None:
     run(pair)

@@ -6,6 +6,7 @@ import click
 
 from stylotools.cli.options import Inputs, Outputs, filter_options, input_options
 from stylotools.cli.process import command, run
+from stylotools.reading.formats import FORMATS
 
 
 @command(
@@ -37,6 +38,27 @@ def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
         inputs.items(),
         (lambda r: render(r).encode()) if for_people else None,
     )
+
+
+MANUAL = {
+    "FORMATS": {
+        **{f"{name}: {', '.join(each.suffixes)}": f"Gives {each.summary}." for name, each in FORMATS.items()},
+        "PAN folders": "Verification problems (2013 to 2015) give pairs, and attribution problems (2018, 2019) "
+        "documents.",
+    },
+    "CLEANING": "Project Gutenberg's licence and soft hyphens are removed, and ligatures and words broken at line "
+    "ends are mended. JSONL records are never cleaned. Hidden files and Office lock files in a folder are passed "
+    "over.",
+    "LIMITS": "A file, a record or what an archive expands to may be 100 MB, or `--max-mb`. JSON and markup may "
+    "nest about 250 deep. XML entities and external references are never resolved.",
+    "FIELDS": {
+        "id": "The file's path as given, or for a record without one, its source and line.",
+        "text": "The text. No later stage alters it.",
+        "author": "The file's first sub-folder under a folder operand. Absent for a file directly in the folder.",
+        "authors, works, documents, words, median_words, per_author": "With `--summary`: what the corpus holds.",
+        "short, duplicates": "With `--summary`: texts under 300 words, and texts of which half or more is in another.",
+    },
+}
 
 
 def main() -> None:

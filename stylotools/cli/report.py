@@ -52,5 +52,20 @@ def report(output: str, truth: str | None, title: str | None, inputs: Inputs, qu
     atexit._run_exitfuncs()  # and then makes a temporary folder, which the quick exit would leave behind
 
 
+MANUAL = {
+    "ORDER": "Rejected inputs come first. Then come flagged cases: a text that is unlike its claimed author's, or "
+    "like one of many authors that it was tried against. Such a text is listed only with the authors it matched, "
+    "or else with the closest. Undecided and declined cases follow, and routine ones are last. The first twelve "
+    "that were judged are shown with their figures and evidence.",
+    "FIELDS": {
+        "predicted, ranking": "Give the ranked candidates; for the chunks of one document, rolling attribution.",
+        "curve, log10_lr": "Are drawn against what held-out pairs of each kind scored.",
+        "explanation": "Gives highlighted passages and tables of patterns. Make the results with `--explain`.",
+        "author, same": "The truth. With it come confusion, reliability and precision plots.",
+        "cause, source": "Mark a line that `--rejects` saved.",
+    },
+}
+
+
 def main() -> None:
     run(report)

@@ -50,5 +50,28 @@ def score(
         stream.write(render(metrics).encode() if table else encode(metrics))
 
 
+MANUAL = {
+    "FIELDS": {
+        "segments, documents": "For attributions: `n`, `right`, `accuracy` with its 95% `interval` over "
+        "documents, `answered`, `accuracy_when_answered`, `macro_f1`, `rank_accuracy` and `ece`, the calibration "
+        "error in ten bins, at each level. Chunks decide their document by majority vote. Where some true author "
+        "is null, `open_set` gives the shares of outsiders caught and of candidates' texts declined. "
+        "`truth_not_a_candidate` counts true authors that the ranking lacks, which often means that a folder's "
+        "name was taken for one.",
+        "per_author, confusion": "Recall and precision for each true author, and how often each was taken for whom.",
+        "auc, c@1, f_05_u, F1, brier, overall": "For answers: PAN's figures. One that is undefined is null.",
+        "answered, precision, recall": "The share decided, and how same-author verdicts fare. An undecided pair "
+        "is not recalled.",
+        "false_same, false_different": "The shares of two-author pairs called same, and of one-author pairs "
+        "called different.",
+        "lr_auc, cllr, eer": "For likelihood ratios: their AUC, their cost in bits (1 is useless), and the equal "
+        "error rate.",
+        "intervals": "95% intervals, bootstrapped over known authors where they are named, and otherwise over pairs.",
+        "sweep": "The figures at each threshold.",
+        "mcnemar": "How many problems only one of the two systems got right, and the exact two-sided `p_value`.",
+    },
+}
+
+
 def main() -> None:
     run(score)

@@ -24,5 +24,15 @@ def tag(model: str | None, tagging: Tagging, inputs: Inputs, outputs: Outputs) -
     return outputs.run(lambda record: [tagger(record)], items, model=tagger.settings)
 
 
+MANUAL = {
+    "FIELDS": {
+        "tokens": "Words and punctuation, with quotes, dashes and Unicode form normalised.",
+        "offsets": "Where each token starts in `text`, in code points.",
+        "pos": "A tag for each token: Penn Treebank tags for English.",
+        "stylo": "The stages that the record has been through, with their settings.",
+    },
+}
+
+
 def main() -> None:
     run(tag)

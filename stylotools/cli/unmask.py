@@ -68,6 +68,22 @@ def unmask(
     )
 
 
+MANUAL = {
+    "FIELDS": {
+        "known, questioned": "The author, ids and token count of each side.",
+        "verdict": "same, different or undecided.",
+        "reason": "Why it is undecided.",
+        "value": "Above, below or exactly 0.5 to match the verdict, so the output is a valid PAN answers file.",
+        "distance": "The curve's signed distance from the classifier's boundary; null where the classifier is not "
+        "valid.",
+        "curve": "For each round, twice the accuracy less one, or zero if that is negative. Null if there is too "
+        "little text.",
+        "explanation": "With `--explain`: the words that most set the texts apart, and those `removed` in each round.",
+        "stylo": "The settings, and a `signature` of the version, model, settings and seed.",
+    },
+}
+
+
 def main() -> None:
     hide("scipy.linalg")  # numba looks there for a BLAS, which the kernels do not use
     run(unmask)

@@ -112,5 +112,27 @@ def verify(
     )
 
 
+MANUAL = {
+    "EXPERIENCE": "The bundled model knows English books from Project Gutenberg, most of them fiction from before "
+    "1930. It declines most modern prose. For such text, fit a model with `stylo-train verify` if you have "
+    "labelled texts by a few dozen writers, or name unlabelled ones with `--reference`.\n\n"
+    "With two operands, the first may be a folder of one writer's texts. When `--known` tries a text against many "
+    "authors, they share the `--false-same` rate, so it holds for the text.",
+    "FIELDS": {
+        "known, questioned": "The author, ids and token count of each side.",
+        "verdict": "same, different or undecided.",
+        "reason": "Why it is undecided, and what to do next.",
+        "value": "Above, below or exactly 0.5 to match the verdict, so the output is a valid PAN answers file.",
+        "log10_lr": "The likelihood ratio's logarithm: 2 means that the evidence is 100 times as likely with one "
+        "author as with two, and a negative number points to two. Null where the model has no experience.",
+        "posterior": "The probability of one author, given `--prior`. Null where `log10_lr` is.",
+        "band": "The two values of `log10_lr` between which these lengths and error rates allow no verdict.",
+        "evidence": "The raw figures of each method that was used.",
+        "explanation": "With `--explain`: the patterns and passages for and against one author. See `stylotools`(5).",
+        "stylo": "A `signature` of the version, model and settings, and how `held_out` pairs of this length scored.",
+    },
+}
+
+
 def main() -> None:
     run(verify)

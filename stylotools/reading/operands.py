@@ -14,10 +14,12 @@ from typing import BinaryIO
 
 from stylotools.core.errors import RecordError, StyloError
 from stylotools.core.records import Record
-from stylotools.reading import files, formats, pan
+from stylotools.reading import files, pan
 from stylotools.reading.cleaning import cleaned, scrubbed
 from stylotools.reading.fields import Fields
+from stylotools.reading.formats import RECORDS
 from stylotools.reading.metadata import Metadata
+from stylotools.reading.source import Row, Source, format_of, read_as
 from stylotools.runtime.items import Item
 
 STDIN = "-"
@@ -51,12 +53,12 @@ class Reader:
     def holds_records(self, operand: str) -> bool:
         """Whether the operand may hold pairs, where any other holds only texts."""
         if operand != STDIN and Path(operand).is_dir():
-            return self.format == "jsonl" or bool(pan.verification_problems(Path(operand)))
+            return self.format == RECORDS or bool(pan.verification_problems(Path(operand)))
         return self._holds_lines(operand) or self.format == "json" or operand.lower().endswith(".json")
 
     def _holds_lines(self, operand: str) -> bool:
         if self.format:
-            return self.format == "jsonl"
+            return self.format == RECORDS
         is_pipe = Path(operand).exists() and not Path(operand).is_file()
         return operand in (STDIN, "/dev/stdin") or operand.lower().endswith(_RECORD_SUFFIXES) or is_pipe
 
@@ -127,7 +129,7 @@ class Reader:
                 if self._holds_lines(path):
                     yield from self._lines(source, stream)
                     return
-                found = formats.read(self.format or formats.format_of(path), self._source(path, stream))
+                found = read_as(self.format or format_of(path), self._source(path, stream))
             if isinstance(found, str) and self.labels == "names":
                 labels = labels | self._label_in_name(path)
             yield from _documents(source, found, labels)
@@ -143,11 +145,11 @@ class Reader:
     def _too_large(self, what: str) -> RecordError:
         return RecordError(f"the {what} is over {self.max_mb} MB", "split it, or raise --max-mb")
 
-    def _source(self, path: str, stream: _Stream) -> formats.Source:
+    def _source(self, path: str, stream: _Stream) -> Source:
         most = self.max_mb * 10**6
         if (path != STDIN and Path(path).stat().st_size > most) or len(data := stream.read(most + 1)) > most:
             raise self._too_large("file")
-        return formats.Source(data, self.encoding, self.fields, most)
+        return Source(data, self.encoding, self.fields, most)
 
     def _lines(self, source: str, stream: _Stream) -> Iterator[Item]:
         most = self.max_mb * 10**6
@@ -168,7 +170,7 @@ def _open(path: str) -> AbstractContextManager[_Stream]:
     return gzip.open(path) if path.lower().endswith(".gz") else Path(path).open("rb")
 
 
-def _documents(source: str, found: str | list[formats.Row], labels: Record) -> Iterator[Item]:
+def _documents(source: str, found: str | list[Row], labels: Record) -> Iterator[Item]:
     if isinstance(found, str):
         yield Item(source, None, {"id": source, **labels, "text": cleaned(found)})
         return

@@ -24,5 +24,18 @@ def train() -> None:
     """
 
 
+MANUAL = {
+    "OUTPUT": "The model is a folder with a readable model.json. One record on standard output says what it was "
+    "trained on and how well it did on held-out data. Training holds all its input in memory.",
+    "FIELDS": {
+        "model": "The folder.",
+        "trained_on": "How many authors, works, documents, tokens or pairs there were.",
+        "quality": "The figures on held-out data, and their `method`. For attribution, `not_validated` and "
+        "`little_text` name the authors whose results deserve least trust. For verification, `whole_texts` and "
+        "`by_length` give the error rates and the share answered to expect.",
+    },
+}
+
+
 def main() -> None:
     run(train, trains=True)

@@ -1,74 +1,43 @@
-"""The file formats that can be read. A format's module is imported only when a file needs it."""
+"""The file formats. --format, the suffixes that are known, the manual and the tests all come from this table."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from importlib import import_module
-from pathlib import PurePath
+from typing import TYPE_CHECKING
 
-from stylotools.core.errors import RecordError
-from stylotools.core.records import Record
-from stylotools.reading.fields import Fields
+from stylotools.core.tables import Extension
 
-# A row's line or number, and its record or what is wrong with it.
-Row = tuple[int, Record | RecordError]
+if TYPE_CHECKING:
+    from stylotools.reading.source import Read  # noqa: F401 (named in quotes below)
+
+# Records are streamed line by line, so they have no reader here.
+RECORDS = "jsonl"
 
 
 @dataclass(frozen=True)
-class Source:
-    data: bytes
-    encoding: str | None
-    fields: Fields
-    most_bytes: int
+class Format(Extension["Read"]):
+    """`suffixes` are in lower case. Unless a file `may_be_empty`, one without text is taken for a scan."""
+
+    suffixes: tuple[str, ...]
+    may_be_empty: bool = False
 
 
-# The module that holds each format's read_NAME, which returns a file's one text, or its rows.
-_MODULES = {
-    "text": "plain",
-    "markdown": "plain",
-    "html": "markup",
-    "tei": "markup",
-    "epub": "packages",
-    "docx": "packages",
-    "pdf": "pages",
-    "eml": "mail",
-    "mbox": "mail",
-    "csv": "tables",
-    "tsv": "tables",
-    "xlsx": "tables",
-    "json": "tables",
+def _own(target: str, suffixes: str, summary: str, may_be_empty: bool = False) -> Format:
+    return Format(f"{__name__}.{target}", summary, tuple(suffixes.split()), may_be_empty)
+
+
+FORMATS = {
+    "text": _own(
+        "plain:read", ".txt .text", "UTF-8, UTF-16 or cp1252 text; so does a file with no suffix", may_be_empty=True
+    ),
+    "markdown": _own("markdown:read", ".md .markdown", "the prose, without markup or fenced code", may_be_empty=True),
+    "html": _own("html:read", ".html .htm .xhtml", "the prose, without markup, scripts or navigation"),
+    "tei": _own("tei:read", ".xml .tei", "the body, without header, front and back matter, or notes"),
+    "epub": _own("epub:read", ".epub", "the prose, in reading order"),
+    "docx": _own("docx:read", ".docx", "the body with tracked changes accepted; no headers, notes or text boxes"),
+    "pdf": _own("pdf:read", ".pdf", "the text layer, without running heads and page numbers; a scan is rejected"),
+    "eml": _own("mail:read_eml", ".eml", "the sender's own words; `--author-field sender` makes them the author"),
+    "mbox": _own("mail:read_mbox", ".mbox", "the same for each message"),
+    "csv": _own("delimited:read_csv", ".csv", "one text a row, under a header that has a text column"),
+    "tsv": _own("delimited:read_tsv", ".tsv .tab", "the same, with tabs"),
+    "xlsx": _own("xlsx:read", ".xlsx", "the same, on every visible sheet; a title may stand above the header"),
+    "json": _own("json:read", ".json", "an array of objects or of strings"),
 }
-NAMES = tuple(_MODULES)
-_SUFFIXES = {name: name for name in _MODULES} | {
-    "": "text",
-    "txt": "text",
-    "md": "markdown",
-    "htm": "html",
-    "xhtml": "html",
-    "xml": "tei",
-    "tab": "tsv",
-}
-
-
-def format_of(path: str) -> str:
-    suffix = PurePath(path.lower().removesuffix(".gz")).suffix[1:]
-    # A number is no file type: federalist.10 is as much a text as federalist-10.
-    if suffix not in _SUFFIXES and not suffix.isdigit():
-        raise RecordError(
-            f"cannot read files of type .{suffix}", "save it as .txt or .docx, or name its format with --format"
-        )
-    return _SUFFIXES.get(suffix, "text")
-
-
-def read(name: str, source: Source) -> str | list[Row]:
-    reader: Callable[[Source], str | Iterable[Row]] = getattr(
-        import_module(f"{__name__}.{_MODULES[name]}"), f"read_{name}"
-    )
-    try:
-        found = reader(source)
-        if found == "" and _MODULES[name] != "plain":
-            raise RecordError("the document has no text", "if it holds pictures of pages, run OCR on them first")
-        return found if isinstance(found, str) else list(found)
-    except (RecordError, MemoryError, ImportError):
-        raise
-    except Exception as error:  # the parsers' errors share no base, and one odd file must not end a night's run
-        raise RecordError(f"not a readable {name} file ({error})", "open it and save it again") from None

@@ -8,8 +8,8 @@ from email.utils import parseaddr
 from stylotools.core.errors import RecordError
 from stylotools.core.records import Record
 from stylotools.reading.files import decode
-from stylotools.reading.formats import Row, Source
-from stylotools.reading.formats.markup import html_text
+from stylotools.reading.formats.html import html_text
+from stylotools.reading.source import Row, Source
 
 _WROTE = r"(?:On|Am|Le|El|Op) [^\n]*\d[^\n]*(?:\n[^\n>]*)?\b(?:wrote|schrieb|a écrit|escribió|schreef)\b[^\n]*:"
 _INTRODUCTION = re.compile(rf"(?m)^(?:{_WROTE}|[^\n>]* (?:wrote|writes):)[ \t]*\n+(?=>|\Z)")

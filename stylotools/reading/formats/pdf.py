@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 
+import pypdfium2
+
 from stylotools.core.errors import RecordError
-from stylotools.reading.formats import Source
+from stylotools.reading.source import Source
 
 _PAGE_NUMBER = re.compile(r"\W*([Pp]age\s+)?(\d{1,4}|[ivx]{1,6})(\s*(of|/)\s*\d{1,4})?[\s\])–—-]*")
 _MARGIN_LINES = 2
@@ -12,9 +14,7 @@ _MARGIN_LINES = 2
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")
 
 
-def read_pdf(source: Source) -> str:
-    import pypdfium2
-
+def read(source: Source) -> str:
     pages, size = [], 0
     with pypdfium2.PdfDocument(source.data) as document:
         for page in document:
