@@ -1,9 +1,10 @@
 """The Python interface, which mirrors the commands. Only the names here are public. Nothing prints or exits."""
 
-from stylotools.api.inputs import TextSettings, read
+from stylotools.api.inputs import read, summary
 from stylotools.api.judging import Attributor, Unmasker, Verifier
-from stylotools.api.outcomes import report, score, summary
+from stylotools.api.results import report, score
 from stylotools.api.stages import Chunker, Elider, Tagger, pair
+from stylotools.api.text_settings import TextSettings
 from stylotools.api.training import cross_validate, train_attribute, train_tagger, train_unmask, train_verify
 from stylotools.core.errors import MisuseError, RecordError, StyloError
 from stylotools.core.records import Record

@@ -1,31 +1,24 @@
-"""Files, records and settings as the interface takes them."""
+"""Files, records and models as the interface takes them."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from functools import partial
 
 from stylotools.api.checks import check_choice, check_counts
 from stylotools.core.documents import checked
 from stylotools.core.errors import MisuseError, RecordError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, check_labels, with_usual_names
+from stylotools.core.records import BULKY, Record, check_labels, with_usual_names, without
 from stylotools.reading.fields import Fields
 from stylotools.reading.formats import FORMATS, RECORDS
 from stylotools.reading.operands import Reader
 from stylotools.runtime.devices import DEVICES
+from stylotools.runtime.filters import map_every
 from stylotools.runtime.items import Item
-from stylotools.text.elide import MASKS, Elider
-from stylotools.text.folding import Folding
-from stylotools.text.preparation import Preparation
-from stylotools.text.tagging.cnn import CnnTagger
-from stylotools.text.tagging.taggers import ShapeTagger, SpacyTagger, Tagger
-from stylotools.text.tokenise import Tokeniser
-from stylotools.text.word_lists import read_word_list
 
 PathName = str | os.PathLike[str]
 # The commands pass items, which know their file and line.
 Records = Iterable[Record | Item]
-Advise = Callable[[str], None]
 
 
 def read(
@@ -86,50 +79,12 @@ def load(folder: PathName | None, kind: str, device: str = "cpu") -> Model:
     return (Model.bundled(kind) if folder is None else Model.load(os.fspath(folder), kind)).on(device)
 
 
-@dataclass(frozen=True)
-class TextSettings:
-    """How text is tagged and elided. Each field is the flag of that name."""
-
-    lang: str | None = None
-    spacy: str | None = None
-    tagger: PathName | None = None
-    keep: int | str | None = None
-    words: PathName | None = None
-    device: str = "cpu"
-
-    def __post_init__(self) -> None:
-        check_choice("device", self.device, DEVICES)
+def labels_in(truth: Records | None) -> list[Record] | None:
+    return None if truth is None else list(map_every(partial(without, names=BULKY), as_items(truth)))
 
 
-def chosen_tagger(text: TextSettings, advise: Advise | None) -> Tagger:
-    tagger: Tagger
-    if text.spacy and text.tagger:
-        raise MisuseError("--tagger cannot be used with --spacy")
-    if text.spacy:
-        tagger = SpacyTagger(text.spacy)
-    elif text.tagger or text.lang in (None, "en"):
-        tagger = CnnTagger(load(text.tagger, "tagger", text.device))
-    else:
-        tagger = ShapeTagger(Tokeniser.for_language(str(text.lang)))
-        if advise:
-            advise(f"no tagger for '{text.lang}', so word shapes stand in for tags; name one with --spacy")
-    if text.lang not in (None, tagger.tokeniser.lang):
-        raise MisuseError(f"the tagger is for '{tagger.tokeniser.lang}', not for --lang {text.lang}")
-    return tagger
+def summary(documents: Records) -> Record:
+    """Authors, works and words, and the short and duplicate texts, as stylo-read --summary gives them."""
+    from stylotools.features.corpus_summary import measured, summarise
 
-
-def chosen_preparation(
-    text: TextSettings, usual_keep: int | str, advise: Advise | None, mask: str = "tag", fold: Folding | None = None
-) -> Preparation:
-    check_choice("mask", mask, MASKS)
-    tagger = chosen_tagger(text, advise)
-    words = read_word_list(os.fspath(text.words)) if text.words else None
-    keep = text.keep if text.keep is not None else len(words) if words else usual_keep
-    if keep != "all" and not (type(keep) is int and keep >= 0):
-        raise MisuseError(f"keep is '{keep}', which is not a count or 'all'")
-    count = keep if isinstance(keep, int) else None
-    fold = fold or Folding.for_language(tagger.tokeniser.lang)
-    elider = (
-        Elider(words, count, mask, fold) if words else Elider.by_frequency(tagger.tokeniser.lang, count, mask, fold)
-    )
-    return Preparation(tagger, elider)
+    return summarise(map_every(measured, as_items(documents)))

@@ -6,16 +6,8 @@ from dataclasses import replace
 from functools import partial
 
 from stylotools.api.checks import check_counts, check_seed
-from stylotools.api.inputs import (
-    Advise,
-    PathName,
-    TextSettings,
-    as_items,
-    as_record,
-    chosen_preparation,
-    chosen_tagger,
-    load,
-)
+from stylotools.api.inputs import PathName, as_items, as_record, load
+from stylotools.api.text_settings import Advise, TextSettings, chosen_preparation, chosen_tagger
 from stylotools.core.documents import Document, labelled, map_documents
 from stylotools.core.errors import MisuseError
 from stylotools.core.models import Model

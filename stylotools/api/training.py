@@ -8,9 +8,9 @@ from statistics import median_low
 from typing import Any
 
 from stylotools.api.checks import check_choice, check_counts, check_curve, check_seed
-from stylotools.api.inputs import PathName, Records, TextSettings, as_items, chosen_preparation, load
-from stylotools.api.outcomes import labels_in
+from stylotools.api.inputs import PathName, Records, as_items, labels_in, load
 from stylotools.api.stages import USUAL
+from stylotools.api.text_settings import TextSettings, chosen_preparation
 from stylotools.attribution.methods import DEFAULT_METHOD, METHODS
 from stylotools.core.models import Model
 from stylotools.core.records import Record, stages

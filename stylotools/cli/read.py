@@ -29,7 +29,7 @@ def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
     if not (summary or table):
         return outputs.run(lambda record: [checked(record)], inputs.items())
     from stylotools.features.corpus_summary import measured, summarise
-    from stylotools.report.tables import render
+    from stylotools.report.metric_tables import render
 
     for_people = table or (sys.stdout.isatty() and not outputs.output)
     return outputs.run_on_all(

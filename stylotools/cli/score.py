@@ -41,7 +41,7 @@ def score(
     """
     from stylotools import api
     from stylotools.core.records import encode
-    from stylotools.report.tables import render
+    from stylotools.report.metric_tables import render
     from stylotools.runtime import atomic
 
     labels, others = (inputs.plain(path).items() if path else None for path in (truth, against))

@@ -70,11 +70,6 @@ def _is_provenance(stylo: Any) -> bool:
     return isinstance(done, dict) and is_list_of(list(done.values()), dict)
 
 
-def document_id(record: Record) -> str:
-    """The id of the whole document that a record is, or is a chunk of."""
-    return str(record["chunk"]["of"] if "chunk" in record else record["id"])
-
-
 def stages(record: Record) -> dict[str, Record]:
     """The stages a record has been through, each with its settings."""
     return dict(record.get("stylo", {}).get("stages", {}))

@@ -1,1 +1,1 @@
-"""Metrics and data splits."""
+"""Metrics and their intervals. A figure that is undefined is None, never zero."""

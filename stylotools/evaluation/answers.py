@@ -5,25 +5,13 @@ from collections.abc import Callable
 import numpy as np
 
 from stylotools.core.errors import StyloError
-from stylotools.core.records import Record, ratio, rounded, wrong_field
-from stylotools.evaluation.figures import middle, resamples, widened
+from stylotools.core.records import Record, ratio, rounded
+from stylotools.core.results import Answer
+from stylotools.evaluation.uncertainty import central_interval, resamples, widened
 from stylotools.features.ratio_metrics import Flags, Floats, auc, cllr, equal_error_rate
 
 THRESHOLDS = (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.0)
 _WITH_INTERVALS = ("c@1", "answered", "false_same", "false_different", "lr_auc", "cllr")
-
-
-def check_answer(record: Record) -> Record:
-    if type(record["value"]) not in (int, float) or not 0 <= record["value"] <= 1:
-        raise wrong_field("value", "a number from 0 to 1")
-    for name in ("distance", "log10_lr"):
-        if record.get(name) is not None and type(record[name]) not in (int, float):
-            raise wrong_field(name, "a number")
-    return record
-
-
-def is_right(answer: Record) -> bool:
-    return bool(answer["value"] != 0.5 and (answer["value"] > 0.5) == answer["same"])
 
 
 def _decisions(same: Flags, signs: Floats, weights: Floats) -> Record:
@@ -44,9 +32,9 @@ def _decisions(same: Flags, signs: Floats, weights: Floats) -> Record:
     }
 
 
-def score_answers(answers: list[Record]) -> Record:
-    same = np.array([answer["same"] for answer in answers], bool)
-    values = np.array([answer["value"] for answer in answers], float)
+def score_answers(answers: list[Answer]) -> Record:
+    same = np.array([answer.same for answer in answers], bool)
+    values = np.array([answer.value for answer in answers], float)
     ones = np.ones(len(answers))
     decisions = _decisions(same, np.sign(values - 0.5), ones)
     pan = {
@@ -57,8 +45,8 @@ def score_answers(answers: list[Record]) -> Record:
     defined = [figure for figure in pan.values() if figure is not None]
     overall = rounded(np.mean(defined)) if len(defined) == len(pan) else None
     # Where a model has no experience it gives no ratio, which is a ratio of one.
-    has_ratios = any("log10_lr" in answer for answer in answers)
-    ratios = np.array([answer.get("log10_lr") or 0 for answer in answers], float) if has_ratios else values
+    has_ratios = any("log10_lr" in answer.fields for answer in answers)
+    ratios = np.array([answer.log10_lr or 0 for answer in answers], float) if has_ratios else values
 
     def measure(weights: Floats) -> Record:
         return _decisions(same, np.sign(values - 0.5), weights) | {
@@ -72,28 +60,27 @@ def score_answers(answers: list[Record]) -> Record:
     return {"task": "verification", "n": len(answers), **figures}
 
 
-def _known_author(answer: Record) -> str:
-    known, authors = answer.get("known"), answer.get("authors")
-    author = known.get("author") if isinstance(known, dict) else None
-    return str(author or (authors[0] if authors and isinstance(authors, list) else ("pair", answer["id"])))
+def _known_author(answer: Answer) -> str:
+    authors = answer.fields.get("authors")
+    return answer.known_author or str(authors[0] if authors and isinstance(authors, list) else ("pair", answer.id))
 
 
-def _intervals(answers: list[Record], measure: Callable[[Floats], Record]) -> Record:
+def _intervals(answers: list[Answer], measure: Callable[[Floats], Record]) -> Record:
     """One author's pairs stand or fall together, so known authors, where they are named, are what is resampled."""
     names, authors = np.unique(list(map(_known_author, answers)), return_inverse=True)
     found = [measure(draws[authors].astype(float)) for draws in resamples(len(names))]
-    intervals = {name: middle([each[name] for each in found]) for name in _WITH_INTERVALS}
-    same = np.array([answer["same"] for answer in answers], bool)
+    intervals = {name: central_interval([each[name] for each in found]) for name in _WITH_INTERVALS}
+    same = np.array([answer.same for answer in answers], bool)
     among = {"false_same": authors[~same], "false_different": authors[same], "c@1": authors, "answered": authors}
     return intervals | {name: widened(intervals[name], len(set(own.tolist()))) for name, own in among.items()}
 
 
-def sweep(answers: list[Record]) -> list[Record]:
+def sweep_thresholds(answers: list[Answer]) -> list[Record]:
     """The decisions that each confidence threshold on `distance` would give."""
-    if all(answer.get("distance") is None for answer in answers):
+    if all(answer.distance is None for answer in answers):
         raise StyloError("no answer has a 'distance' to sweep over", "use answers from stylo-unmask")
-    same = np.array([answer["same"] for answer in answers], bool)
-    distances = np.array([answer.get("distance") or 0 for answer in answers], float)
+    same = np.array([answer.same for answer in answers], bool)
+    distances = np.array([answer.distance or 0 for answer in answers], float)
     return [
         {
             "threshold": threshold,

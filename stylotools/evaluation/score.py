@@ -1,52 +1,50 @@
 """Results and truth to one object of metrics."""
 
-from stylotools.core.errors import MisuseError, RecordError, StyloError
-from stylotools.core.records import BULKY, Record, without
-from stylotools.evaluation import answers, attributions
-from stylotools.evaluation.figures import mcnemar
+from collections.abc import Sequence
+
+from stylotools.core.errors import MisuseError, StyloError
+from stylotools.core.records import Record
+from stylotools.core.results import Answer, Attribution, Result
+from stylotools.evaluation.answers import score_answers, sweep_thresholds
+from stylotools.evaluation.attributions import score_attributions
 from stylotools.evaluation.truth import by_id, unanswered, with_truth
-
-
-def check_result(record: Record) -> Record:
-    if "predicted" in record:
-        return attributions.check_attribution(without(record, BULKY))
-    if "value" in record:
-        return answers.check_answer(without(record, BULKY))
-    raise RecordError("the record has neither 'predicted' nor 'value'", "score attributions or same-author answers")
+from stylotools.evaluation.uncertainty import mcnemar
 
 
 def score(
-    results: list[Record],
+    results: Sequence[Result],
     truth: list[Record] | None = None,
     *,
     allow_missing: bool = False,
     sweep: bool = False,
-    against: list[Record] | None = None,
+    against: Sequence[Result] | None = None,
 ) -> Record:
     if not results:
         raise StyloError("there are no results to score", "check the command that should have made them")
-    kinds = {"predicted" in result for result in [*results, *(against or ())]}
-    if len(kinds) > 1:
+    if len(kinds := set(map(type, [*results, *(against or ())]))) > 1:
         raise StyloError("attributions and same-author answers are mixed", "score each kind apart")
-    attributing = kinds.pop()
+    attributing = Attribution in kinds
     if attributing and sweep:
         raise MisuseError("--sweep is for same-author answers, and these are attributions")
     labels = None if truth is None else by_id(truth, "truth")
     ours = _labelled(results, labels, attributing, allow_missing)
-    metrics = attributions.score_attributions(ours) if attributing else answers.score_answers(ours)
-    if sweep:
-        metrics["sweep"] = answers.sweep(ours)
+    if attributing:
+        metrics = score_attributions([each for each in ours if isinstance(each, Attribution)])
+    else:
+        answers = [each for each in ours if isinstance(each, Answer)]
+        metrics = score_answers(answers) | ({"sweep": sweep_thresholds(answers)} if sweep else {})
     if against is not None:
-        theirs = _labelled(against, labels or by_id(ours, "results"), attributing, allow_missing)
-        is_right = attributions.is_right if attributing else answers.is_right
-        metrics["mcnemar"] = mcnemar(*({each["id"]: is_right(each) for each in side} for side in (ours, theirs)))
+        theirs = _labelled(against, labels or {each.id: each.fields for each in ours}, attributing, allow_missing)
+        metrics["mcnemar"] = mcnemar(*({each.id: each.is_right for each in side} for side in (ours, theirs)))
     return metrics
 
 
 def _labelled(
-    results: list[Record], truth: dict[str, Record] | None, attributing: bool, allow_missing: bool
-) -> list[Record]:
-    by_id(results, "results")
-    blank: Record = {"predicted": None, "missing_answer": True} if attributing else {"value": 0.5}
-    missing = [{"id": record["id"], **blank} for record in unanswered(results, truth or {}, allow_missing)]
-    return with_truth(results + missing, truth, "author" if attributing else "same")
+    results: Sequence[Result], truth: dict[str, Record] | None, attributing: bool, allow_missing: bool
+) -> list[Result]:
+    by_id(({"id": each.id} for each in results), "results")
+    missing = (
+        Attribution(id=name, predicted=None, missing=True) if attributing else Answer(id=name, value=0.5)
+        for name in unanswered(results, truth or {}, allow_missing)
+    )
+    return with_truth([*results, *missing], truth)

@@ -1,9 +1,13 @@
 """Matching results with the truth."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
 from stylotools.core.errors import StyloError
-from stylotools.core.records import Record, document_id
+from stylotools.core.records import Record
+from stylotools.core.results import Result
+
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 def by_id(records: Iterable[Record], what: str) -> dict[str, Record]:
@@ -15,25 +19,23 @@ def by_id(records: Iterable[Record], what: str) -> dict[str, Record]:
     return found
 
 
-def with_truth(results: list[Record], truth: dict[str, Record] | None, field: str) -> list[Record]:
-    """The results, each with its true `field`: from `truth` if there is one, where a chunk may take its parent's."""
-    matched = []
-    for result in results:
-        source = result if truth is None else truth.get(result["id"]) or truth.get(document_id(result), {})
-        if field not in source or (field == "same" and source[field] is None):
-            remedy = "name a file of labels with --truth" if truth is None else "add it to the --truth file"
-            raise StyloError(f"id {result['id']} has no true '{field}'", remedy)
-        matched.append(result | {name: source[name] for name in (field, "authors") if name in source})
-    return matched
+def with_truth(results: Sequence[AnyResult], truth: dict[str, Record] | None) -> list[AnyResult]:
+    """The results, each with its truth: from `truth` if there is one, where a chunk may take its parent's."""
+    if truth is not None:
+        results = [each.with_truth(truth.get(each.id) or truth.get(each.whole_id, {})) for each in results]
+    if bare := next((each for each in results if not each.has_truth), None):
+        remedy = "name a file of labels with --truth" if truth is None else "add it to the --truth file"
+        raise StyloError(f"id {bare.id} has no true '{bare.TRUTH}'", remedy)
+    return list(results)
 
 
-def unanswered(results: list[Record], truth: dict[str, Record], allowed: bool) -> list[Record]:
-    """The truth records that no result covers."""
-    covered = {result["id"] for result in results} | {document_id(result) for result in results}
-    missing = [record for name, record in truth.items() if name not in covered]
+def unanswered(results: Sequence[Result], truth: dict[str, Record], allowed: bool) -> list[str]:
+    """The truth's ids that no result covers."""
+    covered = {name for each in results for name in (each.id, each.whole_id)}
+    missing = [name for name in truth if name not in covered]
     if missing and not allowed:
         raise StyloError(
-            f"{len(missing)} of the truth's ids have no answer, the first being {missing[0]['id']}",
+            f"{len(missing)} of the truth's ids have no answer, the first being {missing[0]}",
             "use --allow-missing to count them as unanswered",
         )
     return missing

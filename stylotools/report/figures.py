@@ -1,8 +1,9 @@
 """The plots. Colours are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 import io
+import warnings
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 
@@ -13,8 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from stylotools.core.records import Record
-from stylotools.evaluation import answers, attributions
-from stylotools.report.batch import Batch, Case, held_out
+from stylotools.core.results import Answer, Attribution
+from stylotools.evaluation.attributions import reliability
+from stylotools.report.batch import Batch, Case, Rolling
 from stylotools.report.rows import shown
 from stylotools.report.wording import outcome
 from stylotools.verification.answers import SHOWN_RATES
@@ -42,7 +44,9 @@ class Plot:
     height: float = 3.0
 
     def saved_as(self, kind: str) -> bytes:
-        with matplotlib.style.context(["default", _STYLE]):
+        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+            if kind == "svg":  # its text stays text, which the viewer draws in its own fonts
+                warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
             figure = Figure((7, self.height), layout="constrained")
             self.draw(figure.subplots())
             figure.savefig(file := io.BytesIO(), format=kind, dpi=200, metadata=_NO_DATE[kind])
@@ -60,7 +64,7 @@ def _legend(axes: Axes, labels: list[str]) -> None:
     axes.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
 
 
-def _bars(caption: str, values: list[tuple[object, float]], unit: str, style: str) -> Plot:
+def _bars(caption: str, values: Sequence[tuple[object, float]], unit: str, style: str) -> Plot:
     def draw(axes: Axes) -> None:
         colours = [BLUE] + [GREY] * (len(values) - 1)
         bars = axes.barh(range(len(values)), [value for _, value in values], 0.65, color=colours)
@@ -76,21 +80,21 @@ def _bars(caption: str, values: list[tuple[object, float]], unit: str, style: st
     return Plot(caption, draw, 0.8 + 0.32 * len(values))
 
 
-def _rolling(windows: list[Record]) -> Plot:
-    windows = sorted(windows, key=lambda each: each["chunk"]["start"])
-    chances = [{entry["author"]: entry["probability"] for entry in each["ranking"]} for each in windows]
+def _rolling(case: Rolling) -> Plot:
+    windows = sorted((w.chunk.start or 0, w.chunk.end or 0, w.ranking) for w in case.windows if w.chunk)
+    chances = [dict(ranking) for _, _, ranking in windows]
     totals: dict[str, float] = {}
     for author, chance in (entry for each in chances for entry in each.items()):
         totals[author] = totals.get(author, 0) + chance
     authors = sorted(totals, key=lambda author: -totals[author])[: len(_SERIES)]
 
     def draw(axes: Axes) -> None:
-        middles = [(each["chunk"]["start"] + each["chunk"]["end"]) / 2 for each in windows]
+        middles = [(start + end) / 2 for start, end, _ in windows]
         for author, (colour, dashes) in zip(authors, _SERIES, strict=False):
             series = [each.get(author, 0) if each else np.nan for each in chances]
             axes.plot(middles, series, dashes, color=colour, marker="o" if len(windows) < 40 else "", markersize=3)
         axes.set(xlabel="Characters into the text", ylabel="Probability", ylim=(-0.02, 1.02))
-        axes.set_xlim(0, max(1, windows[-1]["chunk"]["end"]))
+        axes.set_xlim(0, max(1, windows[-1][1]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         _legend(axes, list(map(_label, authors)))
 
@@ -113,15 +117,15 @@ def _curve(curve: list[float], bands: Record) -> Plot:
     return Plot(f"The unmasking curve. One author's texts usually become alike sooner.{held}", draw)
 
 
-def _ratio(answer: Record) -> Plot:
+def _ratio(answer: Answer, log10_lr: float) -> Plot:
     def draw(axes: Axes) -> None:
         labels = []
         for name, colour, dashes in (("same", BLUE, "-"), ("different", ORANGE, "--")):
-            if quantiles := held_out(answer).get(name):
+            if quantiles := answer.held_out.get(name):
                 axes.plot(quantiles, SHOWN_RATES, dashes, color=colour, marker="o", markersize=3)
                 labels.append("one author, as low" if name == "same" else "two authors, as high")
-        axes.axvline(answer["log10_lr"], color="k", lw=2)
-        if band := answer.get("band"):
+        axes.axvline(log10_lr, color="k", lw=2)
+        if band := answer.fields.get("band"):
             axes.axvspan(*band, color="#00000012", lw=0)
         axes.set(xlabel="log₁₀ likelihood ratio (higher favours one author)", ylabel="Share of held-out pairs")
         axes.set_ylim(0, 1)
@@ -133,17 +137,16 @@ def _ratio(answer: Record) -> Plot:
 
 def of_case(case: Case) -> list[Plot]:
     """The main figure comes first."""
-    result = case.first
-    if case.kind == "rolling":
-        return [_rolling(case.entries)]
-    if result.get("ranking"):
-        ranked = [(entry["author"], entry["probability"]) for entry in result["ranking"][:8]]
-        return [_bars("The likeliest candidates.", ranked, "Probability", ".1%")]
-    plots = [_ratio(result)] if result.get("log10_lr") is not None else []
-    curve = result.get("curve") or result.get("evidence", {}).get("unmask", {}).get("curve")
+    if isinstance(case, Rolling):
+        return [_rolling(case)]
+    if isinstance(case, Attribution) and case.ranking:
+        return [_bars("The likeliest candidates.", case.ranking[:8], "Probability", ".1%")]
+    if not isinstance(case, Answer):
+        return []
+    plots = [] if case.log10_lr is None else [_ratio(case, case.log10_lr)]
     # The bands are those of the classifier's own settings, and mislead where it is not valid.
-    bands = held_out(result).get("curves", {}) if result.get("distance") is not None else {}
-    return [*plots, _curve(curve, bands)] if curve else plots
+    bands = {} if case.distance is None else case.held_out.get("curves", {})
+    return [*plots, _curve(case.curve, bands)] if case.curve else plots
 
 
 def _confusion(cells: list[tuple[object, object]]) -> Plot:
@@ -180,17 +183,19 @@ def _shares(caption: str, points: list[tuple[float, float]], labels: tuple[str, 
     return Plot(caption, draw)
 
 
-def of_truth(labelled: list[Record]) -> list[Plot]:
-    if "predicted" in labelled[0]:
-        cells = [(each["author"], each["predicted"]) for each in labelled]
-        decided = [each for each in labelled if each["predicted"] is not None and each["ranking"]]
-        said = [(each["ranking"][0]["probability"], attributions.is_right(each)) for each in decided]
-    else:
-        cells = [("same" if each["same"] else "different", each["verdict"]) for each in labelled]
-        said = [(max(e["value"], 1 - e["value"]), answers.is_right(e)) for e in labelled if e["value"] != 0.5]
+def of_truth(labelled: list[Attribution | Answer]) -> list[Plot]:
+    cells: list[tuple[object, object]] = []
+    said = []
+    for each in labelled:
+        if isinstance(each, Attribution):
+            cells.append((each.author, each.predicted))
+            said += [(each.ranking[0].probability, each.is_right)] if each.predicted and each.ranking else []
+        else:
+            cells.append(("same" if each.same else "different", each.verdict))
+            said += [(max(each.value, 1 - each.value), each.is_right)] if each.verdict != "undecided" else []
     if not said:
         return [_confusion(cells)]
-    bins = [(stated, true) for _, stated, true in attributions.reliability(said)]
+    bins = [(stated, true) for _, stated, true in reliability(said)]
     right = np.cumsum([was_right for _, was_right in sorted(said, key=lambda each: -each[0])])
     precision = [(count / len(labelled), hits / count) for count, hits in enumerate(right.tolist(), 1)]
     return [
@@ -201,6 +206,6 @@ def of_truth(labelled: list[Record]) -> list[Plot]:
 
 
 def overview(batch: Batch) -> Plot:
-    names = (each["predicted"] or "declined" for each in batch.results if "predicted" in each)
+    names = (each.predicted or "declined" for each in batch.results if isinstance(each, Attribution))
     tally = Counter(names) or Counter(map(outcome, batch.cases))
     return _bars("How many results went each way.", list(tally.most_common(_MOST_NAMES)), "Results", ",")

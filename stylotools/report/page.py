@@ -7,7 +7,7 @@ import jinja2
 
 from stylotools.core.errors import MisuseError, StyloError
 from stylotools.report import figures, wording
-from stylotools.report.batch import REJECTED, ROUTINE, Batch
+from stylotools.report.batch import ROUTINE, Batch, Rolling, urgency
 
 _KINDS = {"": "html", ".html": "html", ".htm": "html", ".svg": "svg", ".png": "png", ".pdf": "pdf"}
 # Figures are what make a page slow to build and to open.
@@ -22,7 +22,7 @@ def kind_of(path: str) -> str:
 
 
 def main_figure(batch: Batch, kind: str) -> bytes:
-    judged = [case for case in batch.cases if case.urgency != REJECTED]
+    judged = batch.judged
     if len(judged) > 1:
         plots = figures.of_truth(batch.labelled) if batch.metrics else [figures.overview(batch)]
     else:
@@ -40,11 +40,12 @@ def _as_address(plot: figures.Plot) -> str:
 def html(batch: Batch, title: str | None) -> str:
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    environment.filters |= {"address": _as_address, "plots": figures.of_case}
+    environment.filters |= {"address": _as_address, "plots": figures.of_case, "urgency": urgency}
+    environment.tests["rolling"] = lambda case: isinstance(case, Rolling)
     environment.filters |= {"finding": wording.finding, "outcome": wording.outcome, "note": wording.note}
-    judged = [case for case in batch.cases if case.urgency != REJECTED]
+    judged = batch.judged
     return environment.get_template("page.html").render(
-        title=title or (batch.cases[0].name if len(batch.cases) == 1 else "Authorship report"),
+        title=title or (batch.cases[0].id if len(batch.cases) == 1 else "Authorship report"),
         batch=batch,
         headline=wording.headline(batch),
         error_rates=wording.error_rates(batch),

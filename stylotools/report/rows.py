@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from stylotools.core.records import Record
+from stylotools.core.results import Answer, Attribution
 
 # Each column's width in a terminal. The columns of no fixed width come last there.
 COLUMNS = {
@@ -17,19 +18,17 @@ COLUMNS = {
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def known_name(answer: Record) -> str | None:
-    known = answer.get("known")
-    if not isinstance(known, dict):
-        return None
-    ids = known.get("ids") or [None]
-    return known.get("author") or (ids[0] if len(ids) == 1 else f"{len(ids)} texts")
+def known_name(answer: Answer) -> str | None:
+    ids = answer.known_ids
+    return answer.known_author or (f"{len(ids)} texts" if ids[1:] else ids[0] if ids else None)
 
 
-def _cells(result: Record) -> Record:
-    ranking = result.get("ranking") if result.get("predicted") else None
-    if ranking:
-        return result | {"probability": ranking[0]["probability"], "runner_up": ranking[1]["author"]}
-    return result | {"known": known_name(result), "probability": None, "runner_up": None}
+def _cells(kind: str, record: Record) -> Record:
+    if kind != "attribute":
+        return record | {"known": known_name(Answer.parse(record))}
+    if (result := Attribution.parse(record)).predicted is None:
+        return record | {"probability": None, "runner_up": None}
+    return record | {"probability": result.ranking[0].probability, "runner_up": result.ranking[1].author}
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,7 @@ class Csv:
         return codecs.BOM_UTF8 + self._line(COLUMNS[self.kind])  # without the mark, Excel misreads accents
 
     def __call__(self, result: Record) -> bytes:
-        return self._line(map(_cells(result).get, COLUMNS[self.kind]))
+        return self._line(map(_cells(self.kind, result).get, COLUMNS[self.kind]))
 
     def _line(self, cells: Iterable[object]) -> bytes:
         csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(map(_as_text, cells))
@@ -62,7 +61,7 @@ class Table:
         return self._line({name: name.upper() for name in COLUMNS[self.kind] if name != "reason"})
 
     def __call__(self, result: Record) -> bytes:
-        return self._line(_cells(result))
+        return self._line(_cells(self.kind, result))
 
     def _line(self, cells: Record) -> bytes:
         fixed = [shown(cells.get(name)).ljust(width) for name, width in COLUMNS[self.kind].items() if width]

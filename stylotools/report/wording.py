@@ -4,9 +4,9 @@ from collections import Counter
 
 import numpy as np
 
-from stylotools.core.records import Record
-from stylotools.evaluation.figures import highest_share
-from stylotools.report.batch import FLAGGED, OPEN, REJECTED, Batch, Case, held_out
+from stylotools.core.results import Answer, Attribution, Reject, Result
+from stylotools.evaluation.uncertainty import highest_share
+from stylotools.report.batch import FLAGGED, ROUTINE, Batch, Case, Rolling, urgency, windows_of
 from stylotools.report.rows import known_name
 
 _STRENGTHS = ((3, "very strongly"), (2, "strongly"), (1, "moderately"), (0, "weakly"))
@@ -23,65 +23,60 @@ def _sentence(text: object) -> str:
     return f"{str(text)[:1].upper()}{str(text)[1:]}."
 
 
-def _chance(result: Record) -> str:
+def _chance(result: Attribution) -> str:
     """Rounding must not make a probability look like certainty."""
-    probability = result["ranking"][0]["probability"]
+    probability = result.ranking[0].probability
     return "over 99%" if probability > 0.99 else f"{probability:.0%}"
 
 
-def outcome(case: Case) -> str:
-    """A word or a name, for a table."""
-    if case.kind == "reject":
-        return "rejected"
-    if "predicted" in case.first:
-        return ", ".join(name or "declined" for name, _ in Counter(e["predicted"] for e in case.entries).most_common(3))
-    return str(case.first["verdict"])
+def outcome(case: Case, most: int = 3) -> str:
+    """A word or a few names, for a table."""
+    if isinstance(case, Reject | Answer):
+        return case.verdict if isinstance(case, Answer) else "rejected"
+    votes = Counter(each.predicted for each in windows_of(case))
+    return ", ".join(name or "declined" for name, _ in votes.most_common(most))
 
 
 def note(case: Case) -> str:
-    result = case.first
-    if case.kind == "reject":
-        return "; ".join(filter(None, [result["cause"], result["remedy"]]))
-    if case.kind == "rolling":
-        return f"{len(case.entries)} passages"
-    if result.get("reason"):
-        return str(result["reason"])
-    if result.get("ranking"):
-        claim = f"; claimed by {result['claimed_author']}" if case.urgency == FLAGGED else ""
-        return f"probability {_chance(result)}{claim}"
-    figure = (
-        f"log₁₀ LR {result['log10_lr']:+.2f}" if result.get("log10_lr") is not None else f"value {result.get('value')}"
-    )
+    if isinstance(case, Reject):
+        return "; ".join(filter(None, [case.cause, case.remedy]))
+    if isinstance(case, Rolling):
+        return f"{len(case.windows)} passages"
+    if case.reason:
+        return case.reason
+    if isinstance(case, Attribution):
+        claim = [f"claimed by {case.claimed_author}"] if urgency(case) == FLAGGED else []
+        return "; ".join([f"probability {_chance(case)}", *claim] if case.ranking else claim)
+    figure = f"value {case.value}" if case.log10_lr is None else f"log₁₀ LR {case.log10_lr:+.2f}"
     among = f", of {case.candidates} tried" if case.candidates != 1 else ""
-    return f"{figure}, compared with {name}{among}" if (name := known_name(result)) else figure
+    return f"{figure}, compared with {name}{among}" if (name := known_name(case)) else figure
 
 
 def finding(case: Case) -> str:
-    result = case.first
-    if case.kind == "reject":
+    if isinstance(case, Reject):
         return f"It could not be judged: {note(case)}."
-    if case.kind == "rolling":
-        votes = Counter(each["predicted"] for each in case.entries).most_common(4)
+    if isinstance(case, Rolling):
+        votes = Counter(each.predicted for each in case.windows).most_common(4)
         shares = (f"{count} {f'are most like {name}' if name else 'were declined'}" for name, count in votes)
-        return f"Of its {len(case.entries)} passages, {', '.join(shares)}."
-    if case.kind == "attribute":
-        if result["predicted"] is None:
-            return f"No author is named. {_sentence(result.get('reason', 'the model declined'))}"
-        odds = f", with a probability of {_chance(result)}" if result["ranking"] else ""
-        untested = f" The model has only one work by {result['predicted']}, so its errors on them were not measured."
-        caveat = untested if held_out(result).get("author_validated") is False else ""
-        return f"Of the candidates, {result['predicted']} is the likeliest author{odds}.{caveat}"
-    return _verdict(result)
+        return f"Of its {len(case.windows)} passages, {', '.join(shares)}."
+    if isinstance(case, Answer):
+        return _verdict(case)
+    if case.predicted is None:
+        return f"No author is named. {_sentence(case.reason or 'the model declined')}"
+    odds = f", with a probability of {_chance(case)}" if case.ranking else ""
+    untested = f" The model has only one work by {case.predicted}, so its errors on them were not measured."
+    caveat = untested if case.held_out.get("author_validated") is False else ""
+    return f"Of the candidates, {case.predicted} is the likeliest author{odds}.{caveat}"
 
 
-def _verdict(answer: Record) -> str:
+def _verdict(answer: Answer) -> str:
     other = known_name(answer) or "the known text"
-    if answer["verdict"] == "undecided":
-        return f"The comparison with {other} is undecided. {_sentence(answer.get('reason', 'no answer was given'))}"
-    claim, rival = ("one author", "two") if answer["verdict"] == "same" else ("two authors", "one")
-    if answer.get("log10_lr") is None:
+    if answer.verdict == "undecided":
+        return f"The comparison with {other} is undecided. {_sentence(answer.reason or 'no answer was given')}"
+    claim, rival = ("one author", "two") if answer.verdict == "same" else ("two authors", "one")
+    if answer.log10_lr is None:
         return f"The comparison with {other} suggests {claim}."
-    size = min(12, abs(answer["log10_lr"]))
+    size = min(12, abs(answer.log10_lr))
     strength = next(word for least, word in _STRENGTHS if size >= least)
     times = float(f"{10**size:.2g}")
     return (
@@ -95,31 +90,33 @@ def headline(batch: Batch) -> str:
         return "There were no results."
     if len(batch.cases) == 1:
         return finding(batch.cases[0])
-    tally = Counter(outcome(case) if case.kind != "rolling" else outcome(case).split(", ")[0] for case in batch.cases)
+    tally = Counter(outcome(case, most=1) for case in batch.cases)
     listed = ", ".join(f"{name} ({count:,})" for name, count in tally.most_common(6))
-    waiting = sum(case.urgency in (REJECTED, FLAGGED, OPEN) for case in batch.cases)
+    waiting = sum(urgency(case) != ROUTINE for case in batch.cases)
     people = f"{waiting:,} {'needs' if waiting == 1 else 'need'} a person's attention" if waiting else "none is flagged"
     return f"Of {len(batch.cases):,} cases, {people}. The results: {listed}{', and others' if len(tally) > 6 else ''}."
 
 
-def _settings(result: Record) -> dict[str, str]:
-    parts = str(result.get("stylo", {}).get("signature", "")).split("|")
+def _settings(result: Result) -> dict[str, str]:
+    parts = (result.signature or "").split("|")
     return {name: value for name, _, value in (part.partition(":") for part in parts)}
 
 
 def error_rates(batch: Batch) -> list[str]:
     said = []
     if batch.metrics and batch.metrics["task"] == "attribution":
-        level = batch.metrics["segments"] if "chunk" in batch.labelled[0] else batch.metrics["documents"]
+        level = batch.metrics["segments"] if batch.labelled[0].chunk else batch.metrics["documents"]
         said.append(
             f"Where the truth is known here, it erred or declined in {level['n'] - level['right']} of {level['n']}."
         )
     elif batch.metrics:
-        wrong = sum(each["verdict"] == ("different" if each["same"] else "same") for each in batch.labelled)
-        decided = sum(each["verdict"] != "undecided" for each in batch.labelled)
-        said.append(f"Here, where the truth is known, {wrong:,} of its {decided:,} verdicts were wrong.")
-    result = next((each for each in batch.results if held_out(each)), batch.results[0] if batch.results else {})
-    record, settings = held_out(result), _settings(result)
+        decided = [each for each in batch.labelled if isinstance(each, Answer) and each.verdict != "undecided"]
+        wrong = sum(not each.is_right for each in decided)
+        said.append(f"Here, where the truth is known, {wrong:,} of its {len(decided):,} verdicts were wrong.")
+    result = next(
+        (each for each in batch.results if each.held_out), batch.results[0] if batch.results else Result(id="")
+    )
+    record, settings = result.held_out, _settings(result)
     if "false_same" in settings:
         same, different = (100 * np.float64(settings[name]) for name in ("false_same", "false_different"))
         said.append(
@@ -144,4 +141,4 @@ def error_rates(batch: Batch) -> list[str]:
 
 
 def limits(batch: Batch) -> list[str]:
-    return [*_LIMITS, _CLOSED_SET] if batch.results and "predicted" in batch.results[0] else _LIMITS
+    return [*_LIMITS, _CLOSED_SET] if batch.results and isinstance(batch.results[0], Attribution) else _LIMITS

@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, f1_score
 from support import CORPORA, needs_corpora, save, stylo
 
-from stylotools.core.errors import StyloError
-from stylotools.evaluation.score import score
+from stylotools.api import StyloError, score
 
 PAN_KEYS = ["auc", "c@1", "f_05_u", "F1", "brier", "overall"]
 VALUES = [0.9, 0.8, 0.55, 0.5, 0.2, 0.7, 0.5, 0.5, 0.45, 0.1]

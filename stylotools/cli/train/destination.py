@@ -37,7 +37,7 @@ class Destination:
 
     def show(self, summary: "Record") -> None:
         from stylotools.core.records import encode
-        from stylotools.report.tables import render
+        from stylotools.report.metric_tables import render
 
         if not self.quiet:
             sys.stdout.buffer.write(render(summary).encode() if sys.stdout.isatty() else encode(summary))

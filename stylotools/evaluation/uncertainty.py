@@ -1,4 +1,4 @@
-"""Arithmetic that the metrics share. A figure that is undefined is None, never zero."""
+"""How far a figure can be trusted: intervals, and a test between two systems."""
 
 from collections.abc import Iterable, Iterator
 
@@ -19,7 +19,7 @@ def resamples(units: int) -> Iterator[NDArray[np.intp]]:
         yield np.bincount(draw.integers(units, size=units), minlength=units)
 
 
-def middle(figures: Iterable[float | None]) -> list[float] | None:
+def central_interval(figures: Iterable[float | None]) -> list[float] | None:
     """The interval that holds 95% of the figures."""
     defined = [each for each in figures if each is not None]
     return np.quantile(defined, [0.025, 0.975]).round(6).tolist() if defined else None
