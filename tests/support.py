@@ -50,7 +50,7 @@ def _run(command, stdin, status, env, cwd):
     done = subprocess.run(command, input=data, capture_output=True, env=ENVIRONMENT | (env or {}), cwd=cwd, timeout=300)
     stderr = done.stderr.decode()
     assert done.returncode == status, stderr
-    assert "Traceback" not in stderr and "STYLO_TRACEBACK" not in stderr, stderr
+    assert "Traceback" not in stderr and "STYLO_TRACEBACK" not in stderr and ": warning: " not in stderr, stderr
     return Result(done.stdout, stderr)
 
 

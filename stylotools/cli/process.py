@@ -1,6 +1,5 @@
 """How every command starts and ends: one-line errors, exit statuses and signals."""
 
-import gc
 import os
 import signal
 import sys
@@ -12,11 +11,11 @@ from typing import Any, NoReturn
 import click
 
 from stylotools import __version__
+from stylotools.cli import startup
 from stylotools.core.errors import MisuseError, StyloError
 
 FAILED, MISUSE, SOME_REJECTED = 1, 2, 3
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS")
 _NAMING_INPUTS = ("known", "reference", "truth", "against", "metadata", "words")
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _received: list[int] = []
@@ -36,6 +35,7 @@ def _refuse_overwriting_inputs(flags: dict[str, Any]) -> None:
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
         _refuse_overwriting_inputs(ctx.params)
+        startup.once_parsed(ctx.params)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:  # click would turn it into status 1
@@ -62,37 +62,10 @@ def _say(name: str, message: str) -> None:
     print(f"{name}: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
 
 
-class _Hidden:
-    """An import hook, because SciPy trips over the usual None in sys.modules."""
-
-    def __init__(self, module: str) -> None:
-        self._module = module
-
-    def find_spec(self, name: str, *_: object) -> None:
-        if name == self._module:
-            raise ModuleNotFoundError(f"{name} is not used in this run", name=name)
-
-
-def hide(module: str) -> None:
-    """Keep a library from loading a slow, optional import."""
-    sys.meta_path.insert(0, _Hidden(module))
-
-
-def without_torch() -> None:
-    """spaCy imports torch if it can, which costs seconds and is of no use in scoring."""
-    hide("torch")
-
-
 def run(program: click.Command, trains: bool = False) -> NoReturn:
     name = str(program.name)
-    # Records hold millions of tokens and no cycles, so the collector's usual rounds find nothing.
-    gc.set_threshold(100_000, 50, 100)
-    if not trains:
-        without_torch()
-        for limit in _THREAD_LIMITS:
-            os.environ.setdefault(limit, "1")
-    if not os.environ.get("STYLO_TRACEBACK"):
-        warnings.simplefilter("ignore")
+    startup.at_start(trains)
+    warnings.showwarning = lambda message, *_, **__: _say(name, f"warning: {message}")
     for number in _STOPPING:
         if signal.getsignal(number) is not signal.SIG_IGN:
             signal.signal(number, _unwind)
@@ -138,10 +111,9 @@ def _die_of(number: int) -> int:
 
 
 def _exit(status: int) -> NoReturn:
-    """Leave without tearing down the numerical libraries, which takes longer than a small run."""
     try:
-        sys.stdout.flush()
+        sys.stdout.close()  # or Python would try again to flush it, and print its own complaint
     except OSError:
         status = status or FAILED
-    sys.stderr.flush()
-    os._exit(status)
+    startup.before_exit()
+    sys.exit(status)

@@ -38,7 +38,6 @@ def report(output: str, truth: str | None, title: str | None, inputs: Inputs, qu
     The page gives the finding in plain words, how often the model is wrong, the limits, and then the evidence. Cases
     that need a person come first. Any bad record stops the run.
     """
-    import atexit
     import logging
 
     from stylotools import api
@@ -49,7 +48,6 @@ def report(output: str, truth: str | None, title: str | None, inputs: Inputs, qu
     if not first and inputs.operands in ((), ("-",)):  # an empty file, though, may be a quiet night
         raise StyloError("no results came in", "check the command that should have made them")
     api.report(chain(first, items), output, truth=inputs.plain(truth).items() if truth else None, title=title)
-    atexit._run_exitfuncs()  # and then makes a temporary folder, which the quick exit would leave behind
 
 
 MANUAL = {

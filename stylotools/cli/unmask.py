@@ -12,7 +12,7 @@ from stylotools.cli.options import (
     seed_option,
 )
 from stylotools.cli.pair_inputs import known_option, pair_inputs
-from stylotools.cli.process import command, hide, run
+from stylotools.cli.process import command, run
 from stylotools.cli.result_options import Results, result_options
 from stylotools.cli.text_options import lang_option
 from stylotools.cli.unmask_options import CurveFlags, curve_options, length_option
@@ -85,5 +85,4 @@ MANUAL = {
 
 
 def main() -> None:
-    hide("scipy.linalg")  # numba looks there for a BLAS, which the kernels do not use
     run(unmask)

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from functools import cached_property
 from typing import Any
 
@@ -12,20 +13,30 @@ from stylotools.core.errors import StyloError
 from stylotools.runtime import devices
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
+_NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
 
 
-def _runtime() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; the API's switch comes too late
-    import onnxruntime
+@contextmanager
+def _runtime() -> Iterator[Any]:
+    """onnxruntime reads this variable as it starts, for the life of the process. Its API's switch comes too late."""
+    before = os.environ.get(_NO_TELEMETRY)
+    os.environ[_NO_TELEMETRY] = "1"
+    try:
+        import onnxruntime
 
-    return onnxruntime
+        yield onnxruntime
+    finally:
+        if before is None:
+            os.environ.pop(_NO_TELEMETRY, None)
+        else:
+            os.environ[_NO_TELEMETRY] = before
 
 
 def check_cuda() -> None:
-    if _PROVIDERS["cuda"] not in _runtime().get_available_providers():
-        raise StyloError(
-            "this onnxruntime has no CUDA", "run pip uninstall onnxruntime, then pip install onnxruntime-gpu"
-        )
+    with _runtime() as onnxruntime:
+        if _PROVIDERS["cuda"] not in onnxruntime.get_available_providers():
+            remedy = "run pip uninstall onnxruntime, then pip install onnxruntime-gpu"
+            raise StyloError("this onnxruntime has no CUDA", remedy)
 
 
 class Graph:
@@ -42,7 +53,10 @@ class Graph:
 
     @cached_property
     def _session(self) -> Any:
-        onnxruntime, provider = _runtime(), _PROVIDERS[self._device]
+        with _runtime() as onnxruntime:
+            return self._open(onnxruntime, _PROVIDERS[self._device])
+
+    def _open(self, onnxruntime: Any, provider: str) -> Any:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4

@@ -8,7 +8,7 @@ import click
 
 from stylotools.attribution.methods import DEFAULT_METHOD, METHODS, Setting
 from stylotools.cli.options import POSITIVE, Decorator, Inputs, input_options, refuse_with, seed_option
-from stylotools.cli.process import command, without_torch
+from stylotools.cli.process import command
 from stylotools.cli.text_options import Eliding, Tagging, eliding_options, tagging_options
 from stylotools.cli.train.destination import Destination, destination_options
 
@@ -77,8 +77,6 @@ def attribute(
     """
     own = {setting.name: setting for setting in METHODS[arch].settings}
     refuse_with(f"--arch {arch}", *flags.keys() - own.keys())
-    if not METHODS[arch].needs_torch:
-        without_torch()
     from stylotools import api
     from stylotools.core.records import encode
 

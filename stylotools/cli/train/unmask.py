@@ -3,7 +3,7 @@
 import click
 
 from stylotools.cli.options import Inputs, input_options, seed_option
-from stylotools.cli.process import command, without_torch
+from stylotools.cli.process import command
 from stylotools.cli.text_options import lang_option
 from stylotools.cli.train.destination import Destination, destination_options
 from stylotools.cli.unmask_options import CurveFlags, curve_options, length_option
@@ -34,7 +34,6 @@ def unmask(
 
     It is valid only for the settings and the text lengths that it is fitted on.
     """
-    without_torch()
     from stylotools import api
 
     labels, settings = inputs.plain(truth).items() if truth else None, flags.given() | destination.running

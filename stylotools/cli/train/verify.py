@@ -3,7 +3,7 @@
 import click
 
 from stylotools.cli.options import Inputs, input_options, seed_option
-from stylotools.cli.process import command, without_torch
+from stylotools.cli.process import command
 from stylotools.cli.text_options import Eliding, Tagging, eliding_options, tagging_options
 from stylotools.cli.train.destination import Destination, destination_options
 
@@ -40,7 +40,6 @@ def verify(
     It needs at least eight authors, and does well with a few dozen who have several works each. It reports the
     error rates to expect, measured on authors that were held out.
     """
-    without_torch()
     from stylotools import api
 
     summary = api.train_verify(
