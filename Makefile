@@ -1,19 +1,21 @@
 PYTHON ?= python3
 VENV := .venv
+PYTEST_FLAGS ?= -n 2 --dist worksteal
+# The tests fill the cores themselves, and further threads would only spin.
+ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 # Modules are compiled when first imported, which is far quicker than compiling all that is installed.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test pytest kernels lint manuals install clean
+.PHONY: demo test pytest kernels lint lowest manuals install clean
 
 demo: install
 	bash examples/demo.sh
 
 test: lint pytest
 
-# The tests fill the cores themselves, and further threads would only spin.
 pytest: kernels
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(VENV)/bin/pytest -n 2 --dist worksteal
+	$(ONE_THREAD) $(VENV)/bin/pytest $(PYTEST_FLAGS)
 
 # Once, not in each test process.
 kernels: install
@@ -24,6 +26,12 @@ lint: install
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+# The tests again, with each dependency at the lowest version that pyproject.toml allows.
+lowest: install
+	$(PYTHON) -m venv --clear build/lowest
+	$(VENV)/bin/uv pip install --quiet --python build/lowest --resolution lowest-direct --editable ".[train,cluster,test]"
+	NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/kernels $(ONE_THREAD) build/lowest/bin/pytest $(PYTEST_FLAGS)
 
 manuals: install
 	$(VENV)/bin/python tools/manuals.py
