@@ -29,6 +29,13 @@ def check_shares(**shares: object) -> None:
             raise MisuseError(f"{name} is {share!r}, and must lie between 0 and 1")
 
 
+def check_encoding(name: str | None) -> None:
+    try:
+        "".encode(name or "utf-8")
+    except LookupError:
+        raise MisuseError(f"'{name}' is not a text encoding") from None
+
+
 def check_seed(seed: int) -> None:
     check_counts(0, seed=seed)
     check_number("seed", seed, 0, 2**32 - 1)

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from stylotools.api.checks import check_choice, check_counts
+from stylotools.api.checks import check_choice, check_counts, check_encoding
 from stylotools.core.documents import checked
 from stylotools.core.errors import MisuseError, RecordError
 from stylotools.core.models import Model
@@ -41,6 +41,7 @@ def read(
     check_choice("labels", labels, ["folders", "names"])
     check_choice("part", part, ["known", "questioned"])
     check_choice("format", format, [RECORDS, *FORMATS])
+    check_encoding(encoding)
     check_counts(max_mb=max_mb)
     check_counts(0, scrub=scrub)
     fields, table = Fields(text_field, id_field, author_field), metadata and os.fspath(metadata)
