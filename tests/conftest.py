@@ -10,6 +10,8 @@ from support import EXAMPLES, stylo
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+SMALL = {"ngram": ["--size", 250], "paper": ["--size", 200, "--keep", 150, "--epochs", 12]}
+
 
 @pytest.fixture(scope="session")
 def once(tmp_path_factory, worker_id):
@@ -27,19 +29,24 @@ def once(tmp_path_factory, worker_id):
 
 
 @pytest.fixture(scope="session")
-def paper_model(once):
-    flags = ["--arch", "paper", "--size", 200, "--keep", 150, "--epochs", 12]
-    return once("paper", lambda path: stylo("train", "attribute", *flags, EXAMPLES / "known", "-o", path))
+def model_by(once):
+    """A model of the demo's authors, by any method."""
+
+    def trained(arch):
+        flags = ["--arch", arch, *SMALL.get(arch, [])]
+        return once(arch, lambda path: stylo("train", "attribute", *flags, EXAMPLES / "known", "-o", path))
+
+    return trained
 
 
 @pytest.fixture(scope="session")
-def ngram_model(once):
-    return once("ngram", lambda path: stylo("train", "attribute", "--size", 250, EXAMPLES / "known", "-o", path))
+def paper_model(model_by):
+    return model_by("paper")
 
 
 @pytest.fixture(scope="session")
-def delta_model(once):
-    return once("delta", lambda path: stylo("train", "attribute", "--arch", "delta", EXAMPLES / "known", "-o", path))
+def ngram_model(model_by):
+    return model_by("ngram")
 
 
 @pytest.fixture(scope="session")
@@ -53,6 +60,15 @@ def known(once):
 def verify_model(once):
     known = documents(range(24))
     return once("verify", lambda path: stylo("train", "verify", "--from-scratch", "-o", path, stdin=known))
+
+
+@pytest.fixture
+def without_libraries(tmp_path):
+    """An environment in which the libraries that only training may use cannot be imported."""
+    (folder := tmp_path / "absent").mkdir()
+    for name in ("spacy", "wordfreq", "torch"):
+        (folder / f"{name}.py").write_text("raise ImportError")
+    return {"PYTHONPATH": str(folder)}
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 """The Python interface gives what the commands give, in silence."""
 
+import sys
+from functools import partial
+
 import pytest
-from support import EXAMPLES, stylo
+from support import EXAMPLES, shell, stylo
 
 from stylotools import api
 
@@ -43,3 +46,65 @@ def test_errors_are_raised_or_handed_over(tmp_path):
 def test_natural_mistakes_are_our_errors(mistake):
     with pytest.raises(api.StyloError):
         mistake()
+
+
+def test_by_document_and_summary_match_the_commands(ngram_model):
+    chunks = [chunk for each in api.read(EXAMPLES / "disputed") for chunk in api.Chunker(ngram_model)(each)]
+    joined = list(api.Attributor(ngram_model).by_document(chunks))
+    assert len(joined) == 6 and joined == stylo("attribute", "-m", ngram_model, "--by-document", stdin=chunks).records
+    with pytest.raises(api.StyloError, match=r"only \d of the \d chunks"):
+        list(api.Attributor(ngram_model).by_document(chunks[1:]))
+    assert api.summary(api.read(EXAMPLES / "known")) == stylo("read", "--summary", EXAMPLES / "known").record
+
+
+@pytest.mark.parametrize(
+    ("call", "settings", "words"),
+    [
+        (partial(api.Attributor, "model"), {"false_alarm": 1}, "between 0 and 1"),
+        (partial(api.Attributor, "model"), {"device": "tpu"}, "no device 'tpu'"),
+        (api.TextSettings, {"device": "tpu"}, "no device 'tpu'"),
+        (api.Elider, {"mask": "stars"}, "no mask 'stars'"),
+        (api.Elider, {"text": api.TextSettings(keep=-1)}, "not a count"),
+        (partial(api.Tagger, "model"), {"text": api.TextSettings(lang="de")}, "its own language"),
+        (api.Chunker, {"size": 1.5}, "whole number"),
+        (api.Chunker, {"seed": -1}, "seed is -1"),
+        (api.Chunker, {"bootstrap": 2, "step": 1}, "takes no step"),
+        (partial(api.pair, []), {"count": 1}, "at least 2"),
+        (partial(api.pair, []), {"known": [], "match": "genre"}, "cannot be used with known"),
+        (api.Unmasker, {"threshold": float("nan")}, "threshold is nan"),
+        (api.Unmasker, {"run": 2}, "no setting 'run'"),
+        (api.Unmasker, {"folds": 1}, "at least 2"),
+        (partial(api.train_attribute, [], "model"), {"arch": "bert"}, "no arch 'bert'"),
+        (partial(api.train_attribute, [], "model"), {"arch": "delta", "distance": "far"}, "no distance 'far'"),
+        (partial(api.train_attribute, [], "model"), {"epochs": 0}, "epochs is 0"),
+        (partial(api.train_attribute, [], "model"), {"jobs": 0}, "jobs is 0"),
+        (partial(api.train_attribute, [], "model"), {"sise": 9}, "no setting 'sise'"),
+        (partial(api.train_tagger, [], "model"), {"spacy": "any", "epochs": 0}, "epochs is 0"),
+        (lambda **given: list(api.read(EXAMPLES, **given)), {"max_mb": 0}, "max_mb is 0"),
+        (lambda **given: list(api.read(EXAMPLES, **given)), {"encoding": "klingon"}, "not a text encoding"),
+    ],
+)
+def test_arguments_are_checked_as_flags_are(call, settings, words, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(api.MisuseError, match=words):
+        call(**settings)
+    assert not any(tmp_path.iterdir())
+
+
+def test_importing_and_using_it_changes_nothing_global():
+    script = """
+import gc, logging, os, signal, sys, warnings
+import numpy  # it adds warning filters of its own
+
+def state():
+    hooks = list(sys.meta_path), list(sys.path), sys.excepthook, warnings.showwarning, list(warnings.filters)
+    handlers = list(map(signal.getsignal, signal.valid_signals())), list(logging.root.handlers)
+    return dict(os.environ), gc.get_threshold(), gc.get_freeze_count(), hooks, handlers
+
+before = state()
+from stylotools import api
+print(state() == before, sorted(sys.modules.keys() & {"click", "numba", "onnxruntime", "spacy", "torch"}))
+api.Tagger()("A word.")
+print(state() == before)
+"""
+    assert shell(sys.executable, script.encode()).stdout == b"True []\nTrue\n"

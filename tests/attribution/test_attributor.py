@@ -54,7 +54,8 @@ def test_training_from_elided_records_in_any_order_gives_the_same_model(paper_mo
 def test_a_spacy_pipeline_is_loaded_only_when_the_user_names_it(rule_pipeline, tmp_path):
     flags = ["--arch", "paper", "--spacy", rule_pipeline, "--vectors", rule_pipeline, "--epochs", 1]
     trained = stylo("train", "attribute", *flags, "--dev", EXAMPLES / "known", EXAMPLES / "known", "-o", tmp_path)
-    assert trained.record["quality"]["segments"] == 18
+    quality = trained.record["quality"]
+    assert quality["segments"] == 18 and not quality["new_works"] and "optimistic" in quality["method"]
     assert json.loads((tmp_path / "model.json").read_text())["settings"]["pretrained_words"] == 2
     assert "--spacy" in stylo("attribute", "-m", tmp_path, "examples/long.txt", status=1).stderr
     assert stylo("attribute", "-m", tmp_path, "--spacy", rule_pipeline, "examples/long.txt").record["predicted"]

@@ -13,16 +13,16 @@ from stylotools.attribution.methods import METHODS
 from stylotools.core.models import Model
 
 
-@pytest.mark.parametrize("kind", ["ngram_model", "paper_model", "delta_model"])
-def test_removing_an_attributions_evidence_moves_it_more_than_chance(request, kind):
-    folder = request.getfixturevalue(kind)
+@pytest.mark.parametrize("arch", METHODS)
+def test_removing_an_attributions_evidence_moves_it_more_than_chance(model_by, arch):
+    folder = model_by(arch)
     model, chunk = Model.load(folder), api.Chunker(folder, size=200)
-    scorer = METHODS[model["settings"]["arch"]].load().load(model)
+    scorer = METHODS[arch].load().load(model)
     texts = [chunk(example(f"disputed/{number}.txt"))[0] for number in range(1, 7)]
 
     def lead_of(rivals, text):
         first, second = scorer.scores(as_prepared(text), [(0, len(text["tokens"]))])[1][rivals]
-        return np.log(first / second) if kind == "paper_model" else first - second
+        return np.log(first / second) if arch == "paper" else first - second
 
     by_patterns, by_passage = [], []
     for text, result in zip(texts, stylo("attribute", "-m", folder, "--explain", stdin=texts).records, strict=True):

@@ -81,15 +81,19 @@ def test_cross_validation_cannot_learn_labels_that_mean_nothing(known):
         ("el", "Ο άνθρωπος είπε ότι θα έρθει στις {} και δεν ήρθε.", "Όμως η θάλασσα ήταν ήσυχη για {} μέρες!"),
         ("ru", "Он сказал, что придёт в {} и не пришёл.", "Однако море было тихим уже {} дней!"),
     ],
+    ids=["el", "ru"],
 )
-def test_other_scripts_are_elided_by_shape(tmp_path, lang, one, other):
+def test_other_scripts_are_elided_by_shape_and_scored_by_the_models_own_rules(
+    tmp_path, without_libraries, lang, one, other
+):
     records = [
         {"author": author, "text": " ".join(sentence.format(n * 50 + k) for k in range(20))}
         for author, sentence in (("α", one), ("б", other))
         for n in range(4)
     ]
-    assert "word shapes" in stylo("train", "attribute", "--lang", lang, "-o", tmp_path, stdin=records[1:]).stderr
-    assert api.Attributor(tmp_path)(records[0])["predicted"] == "α"
+    model = tmp_path / "model"
+    assert "word shapes" in stylo("train", "attribute", "--lang", lang, "-o", model, stdin=records[1:]).stderr
+    assert stylo("attribute", "-m", model, stdin=records[:1], env=without_libraries).record["predicted"] == "α"
 
 
 @needs_corpora

@@ -136,3 +136,17 @@ def test_line_buffered_answers_before_the_next_record():
 def test_jobs_do_not_change_the_bytes():
     inputs = [EXAMPLES / "known"] * 8
     assert stylo("elide", *inputs, "-j", 2, cwd=ROOT).stdout == stylo("elide", *inputs).stdout
+
+
+def test_a_failure_among_busy_workers_ends_the_command_at_once(tmp_path):
+    (tmp_path / "in.jsonl").write_bytes(b"{broken\n" + jsonl([{"text": "A long text. " * 20_000}] * 40))
+    assert stylo("tag", "--strict", "-j", 2, tmp_path / "in.jsonl", status=1).stderr.count("\n") == 1
+
+
+def test_a_full_stdout_is_one_line():
+    assert shell("stylo-read >/dev/full", [GOOD], status=1).stderr == "stylo-read: No space left on device\n"
+
+
+def test_another_languages_rules_load_no_torch():
+    imported = stylo("tag", "--lang", "de", stdin=[GOOD], env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "spacy" in imported and "torch._C" not in imported

@@ -1,111 +1,39 @@
-"""The same prose in every format, and files as people save them."""
+"""Files as people save them."""
 
-import csv
 import io
 import json
-import textwrap
+import re
 import zipfile
-from email.message import EmailMessage
-from html import escape
 
 import docx
-import openpyxl
 import pytest
-from reportlab.pdfgen.canvas import Canvas
+from reading.writers import write_pdf, write_xlsx
 from support import CORPORA, example, needs_corpora, shell, stylo
 
 from stylotools import api
 from stylotools.reading.cleaning import cleaned
 
-PROSE = example("disputed/1.txt").strip() + "\n\n“Café,” she said; and that was <all> & more."
-PARAGRAPHS = PROSE.split("\n\n")
-BODY = "".join(f"<p>{escape(each)}</p>" for each in PARAGRAPHS)
-
-
-def write_docx(path):
-    document = docx.Document()
-    document.sections[0].header.add_paragraph("A running head")
-    for paragraph in PARAGRAPHS:
-        inserted = document.add_paragraph(paragraph[:10])._p
-        tracked = f"<w:ins><w:r><w:t xml:space='preserve'>{escape(paragraph[10:])}</w:t></w:r></w:ins>"
-        tracked += "<w:del><w:r><w:delText>struck out</w:delText></w:r></w:del>"
-        inserted.extend(docx.oxml.parse_xml(f"<w:p {docx.oxml.ns.nsdecls('w')}>{tracked}</w:p>"))
-    document.save(path)
-
-
-def write_pdf(path, text=PROSE):
-    lines, canvas = textwrap.wrap(text, 80, break_on_hyphens=False), Canvas(str(path))
-    for page, start in enumerate(range(0, len(lines), 12), 1):
-        for row, line in enumerate(["A Running Head", *lines[start : start + 12], f"Page {page}"]):
-            canvas.drawString(50, 800 - 20 * row, line)
-        canvas.showPage()
-    canvas.rect(0, 0, 9, 9)
-    canvas.save()
-
-
-def write_epub(path):
-    with zipfile.ZipFile(path, "w") as book:
-        book.writestr("META-INF/container.xml", "<container><rootfile full-path='b/c.opf'/></container>")
-        items = "<item id='2' href='a.xhtml'/><item id='1' href='z%20z.xhtml'/><itemref idref='1'/><itemref idref='2'/>"
-        book.writestr("b/c.opf", f"<package>{items}</package>")
-        first, rest = BODY.split("</p>", 1)
-        book.writestr("b/z z.xhtml", f"<?xml version='1.0'?><html><head><title/></head><body>{first}</p></body></html>")
-        book.writestr("b/a.xhtml", rest)
-
-
-def mail():
-    message = EmailMessage()
-    message["From"] = "Ann <Ann@example.org>"
-    message.set_content(f"{PROSE}\n\nOn 1 May 2020, Bo <bo@example.org>\nwrote:\n> Not hers.\n\n-- \nAnn", cte="base64")
-    return bytes(message)
-
-
-def write_xlsx(path):
-    book = openpyxl.Workbook()
-    for row in (["Essays, spring"], [], ["ID", "Text "], [7.0, PROSE], [None, None]):
-        book.active.append(row)
-    book.save(path)
-
-
-def delimited(delimiter, rows=(["Essays, spring"], [], ["Author", "TEXT"], [" Zoë ", PROSE], ["", ""])):
-    csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
-    return file.getvalue()
-
-
-TEI = """<TEI xmlns='http://www.tei-c.org/ns/1.0'>
-<teiHeader>No</teiHeader><text><front>No</front><body>{}</body></text></TEI>"""
-WRITERS = {
-    "é a.TXT": lambda path: path.write_bytes(PROSE.replace("\n", "\r").encode("cp1252")),
-    "a.md": lambda path: path.write_text("---\ntitle: No\n---\n" + escape(PROSE).replace("Café", "**Café**")),
-    "a.html": lambda path: path.write_text(f"<title>No</title><script>no()</script><nav>No</nav>{BODY}<!-- no -->"),
-    "a.xml": lambda path: path.write_text(TEI.format(BODY.replace("Café", "Ca<note>No</note>fé"))),
-    "a.DOCX": write_docx,
-    "a.pdf": write_pdf,
-    "a.epub": write_epub,
-    "a.eml": lambda path: path.write_bytes(mail()),
-    "a.mbox": lambda path: path.write_bytes(b"From ann Fri May  1 10:00:00 2020\n" + mail()),
-    "a.csv": lambda path: path.write_text(delimited(";"), encoding="utf-8-sig"),
-    "a.tsv": lambda path: path.write_text(delimited("\t"), encoding="utf-16"),
-    "a.xlsx": write_xlsx,
-    "a.json": lambda path: path.write_text(json.dumps([{"id": 7, "Text": PROSE}], indent=2)),
-}
-
-
-def test_every_format_gives_the_same_words_and_the_same_verdict(tmp_path, ngram_model):
-    for name, write in WRITERS.items():
-        write(tmp_path / name)
-    (tmp_path / "~$a.docx").write_bytes(b"lock")
-    documents = stylo("read", tmp_path).records
-    assert [each["text"].split() for each in documents] == [PROSE.split()] * len(WRITERS)
-    assert [each["author"] for each in documents if "author" in each] == ["Zoë", "Zoë"]
-    assert [each["id"] for each in documents].count("7") == 2
-    rankings = [each["ranking"] for each in stylo("attribute", "-m", ngram_model, tmp_path).records]
-    assert rankings == [api.Attributor(ngram_model)(PROSE)["ranking"]] * len(WRITERS)
-
 
 def bomb(path):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", b" " * 3_000_000)
+
+
+def edited_xlsx(path, member, edit):
+    write_xlsx(original := io.BytesIO())
+    with zipfile.ZipFile(original) as before, zipfile.ZipFile(path, "w") as after:
+        for name in before.namelist():
+            after.writestr(name, edit(before.read(name)) if name == member else before.read(name))
+
+
+def with_entity(path):
+    declared = b'<!DOCTYPE worksheet [<!ENTITY x "1">]><worksheet'
+    edited_xlsx(path, "xl/worksheets/sheet1.xml", lambda xml: xml.replace(b"<worksheet", declared))
+
+
+def test_a_workbooks_styles_cause_no_warning(tmp_path):
+    edited_xlsx(tmp_path / "a.xlsx", "xl/styles.xml", lambda xml: re.sub(rb"<cellStyles.*</cellStyles>", b"", xml))
+    assert stylo("read", tmp_path / "a.xlsx").stderr == ""
 
 
 @pytest.mark.parametrize(
@@ -125,6 +53,8 @@ def bomb(path):
         ("tagged", b'{"id":"a","text":"Words."}\n', "--format jsonl"),
         ("other.xml", b"<rss/>", "not TEI"),
         ("entity.xml", b'<!DOCTYPE TEI [<!ENTITY x SYSTEM "good.txt">]><TEI><text>&x;</text></TEI>', "not resolved"),
+        ("entity.xlsx", with_entity, "not a readable xlsx"),
+        ("sheet.docx", write_xlsx, "not a Word document"),
         ("essay.csv", b"Student,Essay\nAnn,Words", "--text-field"),
         ("twice.csv", b"text,Text\na,b", "two columns"),
         ("loose.csv", b"id,text\n1,Well, no", "more cells"),

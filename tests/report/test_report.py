@@ -12,7 +12,7 @@ import lxml.html
 import pytest
 from population import pairs
 from scipy.stats import binomtest
-from support import example, save, shell, stylo
+from support import example, jsonl, save, shell, start, stylo
 
 from stylotools import api
 
@@ -59,10 +59,10 @@ def test_a_browser_runs_nothing_and_draws_the_page(tmp_path, attribution):
     assert "The likeliest candidates" in stylo("read", tmp_path / "r.pdf").record["text"]
 
 
-@pytest.mark.parametrize(("suffix", "start"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
-def test_the_main_figure_alone(tmp_path, attribution, suffix, start):
+@pytest.mark.parametrize(("suffix", "opening"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_the_main_figure_alone(tmp_path, attribution, suffix, opening):
     stylo("report", "-o", tmp_path / f"f.{suffix}", stdin=[attribution])
-    assert (tmp_path / f"f.{suffix}").read_bytes().startswith(start)
+    assert (tmp_path / f"f.{suffix}").read_bytes().startswith(opening)
 
 
 def test_a_small_validation_is_not_passed_off_as_certainty(tmp_path, attribution):
@@ -130,3 +130,11 @@ def test_no_cell_becomes_a_formula_and_no_name_an_escape_code(ngram_model):
     table = stylo("attribute", "-m", ngram_model, "--table", stdin=texts).stdout.decode()
     assert table.count("\n") == 5 and "\x1b" not in table
     assert re.search(rb"undecided.*\n +one side", shell("stylo-unmask --table", [{"pair": ["", ""]}]).stdout)
+
+
+def test_a_name_outside_the_font_is_only_worth_a_line_where_it_cannot_be_drawn(tmp_path):
+    result = [{"predicted": "李", "ranking": [{"author": "李", "probability": 1}]}]
+    assert "李" in figures(page(tmp_path, stdin=result))[0]
+    with start("stylo-report", "-o", tmp_path / "f.png") as process:
+        _, stderr = process.communicate(jsonl(result))
+    assert process.returncode == 0 and re.fullmatch(rb"(stylo-report: warning: Glyph .*\n)+", stderr)

@@ -13,8 +13,6 @@ import pytest
 from population import documents, pairs, written_by
 from support import ENVIRONMENT, jsonl, save, shell, start, stylo
 
-from stylotools import api
-
 TEXTS = documents(range(50), words=200)
 
 
@@ -102,21 +100,6 @@ def test_a_bare_environment_is_enough_and_stays_silent(tmp_path, verify_model):
     result = shell(f"{commands}; {bare} stylo-unmask pairs.jsonl", cwd=tmp_path)
     assert result.stderr == "" and len(result.records) == 2
     assert sorted(path.name for path in tmp_path.iterdir() if path.name[0] != ".") == ["pairs.jsonl", "é.html"]
-
-
-def test_onnxruntimes_telemetry_is_off():
-    api.Tagger()("A word.")
-    assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
-
-
-def test_an_absent_gpu_is_an_error():
-    import onnxruntime
-
-    if "CUDAExecutionProvider" in onnxruntime.get_available_providers():
-        pytest.skip("this onnxruntime has CUDA")
-    assert "onnxruntime-gpu" in stylo("tag", "--device", "cuda", status=1).stderr
-    with pytest.raises(api.StyloError, match="onnxruntime-gpu"):
-        api.Tagger(text=api.TextSettings(device="cuda"))("A word.")
 
 
 @pytest.fixture

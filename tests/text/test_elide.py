@@ -1,6 +1,7 @@
 import pytest
-from support import EXAMPLES, stylo
+from support import EXAMPLES, shell, stylo
 
+from stylotools import api
 from stylotools.core.errors import StyloError
 from stylotools.text.elide import Elider
 from stylotools.text.word_lists import read_word_list
@@ -36,3 +37,29 @@ def test_word_lists_as_people_save_them(tmp_path, content):
 def test_prose_is_not_a_word_list():
     with pytest.raises(StyloError, match="not a word list"):
         read_word_list(str(EXAMPLES / "long.txt"))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "kept"),
+    [
+        ("fr", "L'okapi qu’il voit", "L' qu' il"),
+        ("it", "L'okapi dell'okapi", "L' dell'"),
+        ("tr", "İki okapi İÇİN için", "İki İÇİN için"),
+        ("el", "Της οκάπι τους ΤΗΣ", "Της τους ΤΗΣ"),
+        ("de", "daß Okapi weiß", "daß weiß"),
+        ("hr", "To je okapi", "To je"),
+        ("sr", "То је окапи, to je", "То је , to je"),
+    ],
+    ids=lambda value: value if len(value) == 2 else "",
+)
+def test_a_languages_commonest_words_are_kept_however_they_are_spelt(lang, text, kept):
+    elided = api.Elider(text=api.TextSettings(lang=lang, keep=400))(text)["elided"]
+    assert " ".join(token for token in elided if not token.startswith("<")) == kept
+
+
+def test_a_contraction_cut_between_chunks_is_elided_as_it_is_whole():
+    text, eliding, cutting = [{"text": "We can't go"}], "stylo-elide --keep 20", "stylo-chunk --size 2"
+    for stages in (f"{eliding} | {cutting}", f"{cutting} | {eliding}"):
+        first, second = shell(stages, text).records
+        assert (first["elided"][1], second["elided"][0]) == ("ca", "n't")
+    assert api.Elider(text=api.TextSettings(keep=20))("We ca")["elided"][1] != "ca"

@@ -79,3 +79,8 @@ def test_full_caches_change_no_tag(monkeypatch):
     monkeypatch.setattr(word_types, "MOST_TYPES", 10)
     monkeypatch.setattr(tokenise, "_MOST_RUNS", 10)
     assert list(map(api.Tagger(), texts)) == expected
+
+
+def test_a_shuffled_bag_is_not_tagged():
+    (bag,) = api.Chunker(bootstrap=1, size=5)("These words were once in order.")
+    assert "tag the text before drawing bags" in stylo("tag", stdin=[bag], status=3).stderr

@@ -8,6 +8,8 @@ import torch
 from arrays import as_prepared
 from torch.nn import functional
 
+from stylotools import api
+from stylotools.attribution.methods.cnn.fitting import unbiased_accuracy
 from stylotools.attribution.methods.cnn.network import PaperNetwork
 from stylotools.attribution.methods.cnn.scoring import graph_inputs
 from stylotools.attribution.methods.cnn.vectors import read_vectors
@@ -112,3 +114,20 @@ def test_the_gpus_search_for_peaks_agrees_with_the_processors():
     rows = draw.integers(0, 500, (2, 120), np.int32)
     found = _winners_by_torch(*torch.from_numpy(tables), torch.from_numpy(rows).long(), ends)
     assert found.tolist() == _winners(*tables, rows, ends).tolist()
+
+
+def test_the_best_of_many_lucky_epochs_is_not_reported_as_accuracy():
+    draw = np.random.default_rng(0)
+    guesses = [(draw.random((50, 40)), draw.random((50, 40)) < 0.5) for _ in range(100)]
+    assert np.mean([right.mean(axis=1).max() for _, right in guesses]) > 0.65
+    assert np.mean([unbiased_accuracy(*each) for each in guesses]) == pytest.approx(0.5, abs=0.03)
+
+
+def test_dev_works_give_the_figure_for_new_works(known, tmp_path):
+    dev = [each for each in known if each["id"].endswith("ferry.txt")]
+    rest = [each for each in known if each not in dev]
+    quality = api.train_attribute(rest, tmp_path, arch="paper", size=200, epochs=1, dev=dev)["quality"]
+    segments = [chunk for each in dev for chunk in api.Chunker(size=200, keep_tail=False)(each)]
+    results = list(map(api.Attributor(tmp_path), segments))
+    assert quality["new_works"] and results[0]["stylo"]["held_out"]["new_works"] and quality["segments"] == len(results)
+    assert quality["accuracy"] == pytest.approx(api.score(results)["segments"]["accuracy"], abs=1e-4)

@@ -49,3 +49,14 @@ def test_pooling_a_large_corpus_keeps_folds_apart(monkeypatch):
         for each in (rows, spoiled)
     )
     assert first == pytest.approx(second, abs=1e-5)
+
+
+def test_a_model_is_scored_by_its_own_blocks_and_damping(known, tmp_path, monkeypatch):
+    recipe = fitting.Recipe(blocks={"tag pair": (("tag", 0), ("tag", 1))}, count_power=1)
+    with monkeypatch.context() as changed:
+        changed.setattr(fitting, "Recipe", lambda: recipe)
+        api.train_attribute(known, tmp_path, size=300)
+    assert ngram.load(Model.load(tmp_path)).features.damping[:4].tolist() == [0, 1, 2, 3]
+    result = api.Attributor(tmp_path, explain=True)(known[0])
+    assert result["predicted"] == known[0]["author"]
+    assert {each["kind"] for each in result["explanation"]["for"]} == {"tag pair"}
