@@ -50,7 +50,7 @@ def _run(command, stdin, status, env, cwd):
     done = subprocess.run(command, input=data, capture_output=True, env=ENVIRONMENT | (env or {}), cwd=cwd, timeout=300)
     stderr = done.stderr.decode()
     assert done.returncode == status, stderr
-    assert "Traceback" not in stderr and "STYLO_TRACEBACK" not in stderr, stderr
+    assert "Traceback" not in stderr and "STYLO_TRACEBACK" not in stderr and ": warning: " not in stderr, stderr
     return Result(done.stdout, stderr)
 
 
@@ -73,3 +73,6 @@ def example(name):
 
 def voice(name):
     return "\n".join(path.read_text() for path in sorted((EXAMPLES / "known" / name).iterdir()))
+
+
+TRUTH = {each["id"]: each["author"] for each in map(json.loads, example("truth.jsonl").splitlines())}
