@@ -12,7 +12,7 @@ from stylotools.cli.options import (
     seed_option,
 )
 from stylotools.cli.pair_inputs import known_option, pair_inputs
-from stylotools.cli.process import command, hide, run
+from stylotools.cli.process import command, run
 from stylotools.cli.result_options import Results, result_options
 from stylotools.cli.text_options import lang_option
 from stylotools.cli.unmask_options import CurveFlags, curve_options, length_option
@@ -58,16 +58,25 @@ def unmask(
     on (about 3,500 words for the bundled one), or other settings, the curve is given and the verdict is undecided.
     """
     from stylotools import api
+    from stylotools.runtime.kernels import before_compiling
+    from stylotools.verification.unmasking.curves import load_kernels
 
     items, pairs, context = pair_inputs(inputs, known)
     unmasker = api.Unmasker(
         model, threshold=threshold, length=length, lang=lang, seed=seed, explain=results.explain, **flags.given()
     )
-    return results.run(
-        "unmask", outputs, lambda record: map(unmasker, pairs(record)), items, unmasker.signature, context
-    )
+    with before_compiling(lambda kept: outputs.advise(_compiling(kept))):
+        if outputs.jobs > 1 and not outputs.cluster:
+            load_kernels()
+        return results.run(
+            "unmask", outputs, lambda record: map(unmasker, pairs(record)), items, unmasker.signature, context
+        )
+
+
+def _compiling(kept: bool) -> str:
+    again = "this happens only once" if kept else "to do this only once, set NUMBA_CACHE_DIR to a writable folder"
+    return f"compiling the solver, which takes a few seconds; {again}"
 
 
 def main() -> None:
-    hide("scipy.linalg")  # numba looks there for a BLAS, which the kernels do not use
     run(unmask)

@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from stylotools.runtime.kernels import kernel
-from stylotools.text.bootstrap import bootstrap, random_state
+from stylotools.text.bootstrap import State, bootstrap, bootstrap_counts, random_state
 from stylotools.text.chunk import Paragraphs
 from stylotools.text.tokens import Text
 from stylotools.text.word_types import IS_WORD, LOWER_CASE, Strings
 from stylotools.verification.unmasking.settings import Removals, Unmasking
-from stylotools.verification.unmasking.solver import Flags, Floats, accuracies
+from stylotools.verification.unmasking.solver import Flags, Floats, Solver
 
 Types = NDArray[np.int32]
 
@@ -50,46 +49,55 @@ def _numbered(*texts: Strings) -> tuple[list[Types], list[str]]:
     return np.split(places.astype(np.int32), np.cumsum(list(map(len, texts)))[:-1]), words.tolist()
 
 
-def _named(removed: Floats, columns: Types, words: list[str]) -> Removals:
-    types = np.argsort(columns, kind="stable")
+def _named(removed: Floats, commonest: NDArray[np.intp], words: list[str]) -> Removals:
+    types = commonest.tolist()
     return [[(words[types[int(column)]], weight) for column, weight in taken if weight] for taken in removed.tolist()]
 
 
-def _columns(first: Types, second: Types, vocabulary: int, features: int) -> Types:
-    """Each type's column, by mean rate in the two texts. All the rarer types share the one after the last."""
-    rates = sum(np.bincount(side, minlength=vocabulary) / len(side) for side in (first, second))
-    commonest = np.argsort(-np.asarray(rates), kind="stable")[:features]
+def _commonest(first: Types, second: Types, vocabulary: int, features: int) -> NDArray[np.intp]:
+    """The types with the highest mean rate in the two texts, highest first, and earliest first among equals."""
+    rates = np.bincount(first, minlength=vocabulary) / len(first)
+    rates += np.bincount(second, minlength=vocabulary) / len(second)
+    contenders = np.flatnonzero(rates >= np.sort(rates)[-min(features, vocabulary)])
+    return contenders[np.argsort(-rates[contenders], kind="stable")[:features]]
+
+
+def _columns(commonest: NDArray[np.intp], vocabulary: int, features: int) -> Types:
+    """Each type's column. All the rarer types share the one after the last."""
     columns = np.full(vocabulary, features, np.int32)
     columns[commonest] = np.arange(len(commonest))
     return columns
-
-
-@kernel
-def _count(chunks: Types, features: int) -> Floats:
-    counts = np.zeros((len(chunks), features + 1))
-    for row in range(len(chunks)):
-        for column in chunks[row]:
-            counts[row, column] += 1
-    return counts[:, :features].copy()
 
 
 def generalized(
     first: Strings, second: Strings, settings: Unmasking, length: int | None, seed: int
 ) -> tuple[Floats, Removals]:
     (texts, words), state = _numbered(first, second), random_state(seed)
-    labels = np.repeat([1.0, -1.0], settings.chunks)
-    held_out = folds_of(settings.chunks, settings.folds)
+    chunks, size, features = settings.chunks, settings.chunk_size, settings.features
+    solver = _solver(settings, chunks, folds_of(chunks, settings.folds))
+    windows_move = length is not None and max(map(len, texts)) > length
     runs = []
     removals: Removals = []
     for run in range(settings.runs):
-        one, other = (_window(text, length, run / max(1, settings.runs - 1)) for text in texts)
-        columns = _columns(one, other, len(words), settings.features)
-        chunks = [bootstrap(columns[side], settings.chunks, settings.chunk_size, state) for side in (one, other)]
-        counts = _count(np.vstack(chunks), settings.features)
-        points, removed = accuracies(counts, labels, held_out, settings.rounds, settings.remove, settings.cost)
+        if run == 0 or windows_move:
+            one, other = (_window(text, length, run / max(1, settings.runs - 1)) for text in texts)
+            commonest = _commonest(one, other, len(words), features)
+            pools = list(map(_columns(commonest, len(words), features).take, (one, other)))
+        counts = np.concatenate([bootstrap_counts(pool, chunks, size, state, features + 1) for pool in pools])
+        points, removed = solver.accuracies(counts[:, :features])
         runs.append(points)
-        removals = removals or _named(removed, columns, words)
+        removals = removals or _named(removed, commonest, words)
     return _mean_curve(runs), removals
+
+
+def _solver(settings: Unmasking, chunks: int, held_out: Flags) -> Solver:
+    labels = np.repeat([1.0, -1.0], chunks)
+    return Solver(labels, held_out, settings.features, settings.rounds, settings.remove, settings.cost)
+
+
+def load_kernels() -> None:
+    """Before a fork, so that the workers need not each load or compile them."""
+    generalized(Strings.of("a"), Strings.of("b"), Unmasking(rounds=1, runs=1), None, 0)
 
 
 def _window(text: Types, length: int | None, position: float) -> Types:
@@ -106,9 +114,7 @@ def _word_chunks(side: list[Text], size: int) -> list[Strings]:
     return [chunk[IS_WORD(chunk)] for chunk in chunks]
 
 
-def _classic(
-    first: list[Text], second: list[Text], settings: Unmasking, state: NDArray[np.uint64]
-) -> tuple[Floats, Removals]:
+def _classic(first: list[Text], second: list[Text], settings: Unmasking, state: State) -> tuple[Floats, Removals]:
     one, other = _word_chunks(first, settings.chunk_size), _word_chunks(second, settings.chunk_size)
     each = min(len(one), len(other), settings.chunks)
     if each < settings.folds:
@@ -118,11 +124,14 @@ def _classic(
         )
     chunks, words = _numbered(*one, *other)
     split = len(one)
-    columns = _columns(np.concatenate(chunks[:split]), np.concatenate(chunks[split:]), len(words), settings.features)
-    rates = np.vstack(
-        [_count(columns[chunk][None], settings.features) * (settings.chunk_size / len(chunk)) for chunk in chunks]
+    features = settings.features
+    commonest = _commonest(np.concatenate(chunks[:split]), np.concatenate(chunks[split:]), len(words), features)
+    columns = _columns(commonest, len(words), features)
+    rates = np.array(
+        [np.bincount(columns[c], minlength=features)[:features] * (settings.chunk_size / len(c)) for c in chunks]
     )
-    labels = np.repeat([1.0, -1.0], each)
+    # Each fold removes the features that its own model leans on.
+    solvers = [_solver(settings, each, fold) for fold in folds_of(each, settings.folds)[:, None]]
     runs = []
     removals: Removals = []
     for _ in range(settings.runs):
@@ -130,9 +139,7 @@ def _classic(
             bootstrap(side, 1, each, state)[0] for side in np.split(np.arange(len(chunks), dtype=np.int32), [split])
         ]
         counts = rates[np.concatenate(rows)]
-        # Each fold removes the features that its own model leans on.
-        folds = folds_of(each, settings.folds)[:, None]
-        curves = [accuracies(counts, labels, fold, settings.rounds, settings.remove, settings.cost) for fold in folds]
+        curves = [solver.accuracies(counts) for solver in solvers]
         runs.append(np.mean([points for points, _ in curves], axis=0))
-        removals = removals or _named(curves[0][1], columns, words)
+        removals = removals or _named(curves[0][1], commonest, words)
     return _mean_curve(runs), removals

@@ -9,7 +9,11 @@ from support import voice
 from stylotools.text.tokenise import Tokeniser
 from stylotools.verification.unmasking import curves
 from stylotools.verification.unmasking.settings import Unmasking
-from stylotools.verification.unmasking.solver import accuracies
+from stylotools.verification.unmasking.solver import Solver
+
+
+def accuracies(counts, labels, held_out, rounds, remove, cost):
+    return Solver(labels, held_out, counts.shape[1], rounds, remove, cost).accuracies(counts)
 
 
 def by_linear_svc(counts, labels, held_out, rounds, remove, cost):
@@ -58,13 +62,14 @@ def test_curves_equal_linear_svcs(seed, chunks, folds, remove, rounds, cost, apa
 
 
 def test_a_whole_run_at_the_papers_settings_equals_linear_svcs(monkeypatch):
-    problems = []
-    monkeypatch.setattr(curves, "accuracies", lambda *problem: problems.append(problem) or accuracies(*problem))
-    tokens = Tokeniser()(voice("ornate"))[0]
-    ours, _ = curves.curve([{"tokens": tokens[:2400]}], [{"tokens": tokens[2400:]}], Unmasking(runs=1), None, seed=0)
-    counts, _, held_out, rounds, remove, _ = problems[0]
-    assert (counts.shape, held_out.sum(axis=1).tolist(), rounds, remove) == ((60, 250), [6] * 10, 25, 5)
-    np.testing.assert_allclose(ours, np.maximum(0, 2 * np.array(by_linear_svc(*problems[0])[0]) - 1), atol=1e-12)
+    drawn, solve = [], Solver.accuracies
+    monkeypatch.setattr(Solver, "accuracies", lambda solver, counts: drawn.append(counts) or solve(solver, counts))
+    tokens, _ = Tokeniser.for_language("en")(voice("ornate"))
+    ours, _ = curves.generalized(tokens[:2400], tokens[2400:], Unmasking(runs=1), None, seed=0)
+    assert [counts.shape for counts in drawn] == [(60, 250)]
+    held_out = np.tile(np.arange(30) // 3, 2) == np.arange(10)[:, None]
+    expected, _ = by_linear_svc(drawn[0], np.repeat([1.0, -1.0], 30), held_out, 25, 5, 1.0)
+    np.testing.assert_allclose(ours, np.maximum(0, 2 * np.array(expected) - 1), atol=1e-12)
 
 
 def test_sides_that_cannot_be_told_apart_score_chance():
