@@ -3,7 +3,7 @@
 LLVM vectorises a plain loop, but will not keep a row of sums in registers while an outer loop adds to it. Here the
 order of every sum is written out, so it does not depend on the width of the machine's vectors.
 
-numba's cache watches only a kernel's own file: after editing this one, touch solver.py.
+numba's cache watches only a kernel's own file: after editing this one, delete __pycache__/solver.*.nbi.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ class _Lanes(types.Type):
 @register_model(_Lanes)
 class _InRegisters(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
+        super().__init__(manager, kind, _VECTOR)  # type: ignore[no-untyped-call]
 
 
 _LANES = _Lanes("lanes")

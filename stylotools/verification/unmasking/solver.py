@@ -26,6 +26,8 @@ _TOLERANCE = 1e-11
 _ON_THE_BOUNDARY = 1e-9
 # Rounding errors build up from round to round. Past this relative error, the table is made afresh.
 _MOST_DRIFT = 1e-10
+# A margin this small is trusted only from a fresh table.
+_NEAR_THE_BOUNDARY = 1e-6
 # Slacks run larger than α. Weighing the two alike saves sweeps, and does not change the optimum.
 _ACTIVE = 32.0
 _GREEDY_SWEEPS_A_SAMPLE = 3
@@ -163,12 +165,13 @@ def _solve(work: _Work, count: int, unused: NDArray[np.intp], keep: bool) -> boo
 
 
 @subroutine
-def _end_fold(work: _Work, unused: NDArray[np.intp]) -> float:
-    """The fold's accuracy. Its solution is added to the sums, and its steps are dropped."""
-    right = 0.0
+def _end_fold(work: _Work, unused: NDArray[np.intp]) -> tuple[float, bool]:
+    """The fold's accuracy, and whether every margin is clear. Its solution joins the sums; its steps are dropped."""
+    right, clear = 0.0, True
     for place in range(len(unused)):
         margin = 1.0 - work.values[unused[place]]
         right += (margin >= _ON_THE_BOUNDARY) + 0.5 * (abs(margin) < _ON_THE_BOUNDARY)
+        clear &= abs(margin) > _NEAR_THE_BOUNDARY
     for at in range(0, len(work.values), LANES):
         values, active = load(work.values, at), lanes.positive(load(work.signs, at))
         duals = times(values, active)
@@ -177,7 +180,7 @@ def _end_fold(work: _Work, unused: NDArray[np.intp]) -> float:
         store(work.values, at, load(work.table_values, at))
         store(work.signs, at, load(work.table_signs, at))
         store(work.intact, at, every(1.0))
-    return right / len(unused)
+    return right / len(unused), clear
 
 
 @subroutine
@@ -239,17 +242,20 @@ def _unmask(
     while index < len(curve):
         if fresh:
             _make_table(work, ridge)
-        accuracy, solved = 0.0, True
+        accuracy, solved, trusted = 0.0, True, True
         for fold in range(folds + 1):
             unused = held_out[starts[fold] : starts[fold + 1]]
             solved &= _solve(work, count, unused, fold == 0)
-            accuracy += _end_fold(work, unused) / folds if fold else 0.0
+            if fold:
+                share, clear = _end_fold(work, unused)
+                accuracy += share / folds
+                trusted &= clear
             count = 0
-        drift = _weigh(work, ridge, folds)
+        trusted &= _weigh(work, ridge, folds) < _MOST_DRIFT
         if fresh and not solved:
             return False
-        fresh = not (fresh or (solved and drift < _MOST_DRIFT))
-        if fresh:
+        fresh = not fresh and not (solved and trusted)
+        if fresh:  # do this round again
             continue
         curve[index], actives = accuracy, _ZERO
         for sample in range(len(work.table)):
@@ -274,7 +280,7 @@ class Solver:
     """
 
     def __init__(self, labels: Floats, held_out: Flags, features: int, rounds: int, remove: int, cost: float) -> None:
-        self._rounds, self._turns, self._ridge = rounds, 2 * remove, 1 / (2 * cost)
+        self._labels, self._rounds, self._turns, self._ridge = labels, rounds, 2 * remove, 1 / (2 * cost)
         samples, steps = len(labels), self._turns + _STEPS
         folds, self._held_out = np.divmod(np.flatnonzero(np.vstack([held_out.all(axis=0), held_out])), samples)
         self._starts = folds.searchsorted(np.arange(len(held_out) + 2))
@@ -294,8 +300,7 @@ class Solver:
     def accuracies(self, counts: NDArray[np.number[Any]]) -> tuple[Floats, Floats]:
         """Mean accuracy over the folds in each round, and the column and weight of each feature that it removed."""
         samples, features = counts.shape
-        self._work.features[:-1, :samples] = counts.T
-        self._work.features[:-1] *= self._work.features[-1]
+        self._work.features[:-1, :samples] = (counts * self._labels[:, None]).T
         self._work.weights[:features] = 0
         curve, removed = np.zeros(self._rounds), np.zeros((self._rounds, self._turns, 2))
         if not _unmask(self._work, self._held_out, self._starts, self._ridge, curve, removed):

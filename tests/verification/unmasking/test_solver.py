@@ -1,8 +1,10 @@
 """The Gram-matrix solver, against converged scikit-learn."""
 
 import numpy as np
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from scipy.optimize import nnls
 from sklearn.svm import LinearSVC
 from support import voice
 
@@ -75,3 +77,44 @@ def test_a_whole_run_at_the_papers_settings_equals_linear_svcs(monkeypatch):
 def test_sides_that_cannot_be_told_apart_score_chance():
     labels = np.repeat([1.0, -1.0], 10)
     assert accuracies(np.full((20, 8), 3.0), labels, curves.folds_of(10, 2), 4, 1, 1.0)[0].tolist() == [0.5] * 4
+
+
+def weights_by_nnls(counts, labels, cost):
+    """The dual as least squares. It never forms Q, so it stays accurate where LinearSVC does not converge."""
+    signed, ridge = np.c_[counts, np.ones(len(labels))] * labels[:, None], (2 * cost) ** -0.5
+    target = np.r_[np.zeros(signed.shape[1]), np.full(len(labels), 1 / ridge)]
+    return (nnls(np.vstack([signed.T, ridge * np.eye(len(labels))]), target)[0] @ signed)[:-1]
+
+
+@pytest.mark.parametrize(
+    ("chunks", "folds", "remove", "scale"),
+    [(30, 10, 5, 2000), (100, 2, 5, 20), (17, 3, 40, 20)],
+    ids=["rounding builds up", "folds far from the full problem", "many removed at once"],
+)
+def test_removed_weights_stay_accurate_to_the_last_round(chunks, folds, remove, scale):
+    draw, labels = np.random.default_rng(0), np.repeat([1.0, -1.0], chunks)
+    rates = scale / np.arange(1, 241) * np.exp(0.1 * draw.normal(size=(2, 240)))
+    counts = draw.poisson(np.repeat(rates, chunks, axis=0)).astype(float)
+    held_out = curves.folds_of(chunks, folds)
+    _, removed = accuracies(counts, labels, held_out, 120 // remove, remove, 1.0)
+    for columns, weights in removed.transpose(0, 2, 1):
+        expected = sum(weights_by_nnls(counts[~fold], labels[~fold], 1.0) for fold in held_out)
+        np.testing.assert_allclose(weights, expected[columns.astype(int)], rtol=0, atol=2e-8 * abs(expected).max())
+        counts[:, columns.astype(int)] = 0
+    assert sorted(removed[..., 0].flat) == list(range(240))
+
+
+def test_a_run_leaves_nothing_behind_for_the_next():
+    first, second = np.random.default_rng(0).poisson(3, (2, 20, 30))
+    problem = np.repeat([1.0, -1.0], 10), curves.folds_of(10, 5), 30, 5, 3, 1.0
+    used = Solver(*problem)
+    used.accuracies(first)
+    np.testing.assert_equal(used.accuracies(second), Solver(*problem).accuracies(second))
+
+
+def test_once_only_absent_features_are_left_the_score_is_chance():
+    """Short texts have fewer word types than features. Every margin is then zero, whatever rounding came before."""
+    counts = np.zeros((20, 40))
+    counts[:, :6] = np.random.default_rng(0).poisson(np.repeat([[90, 40] * 3, [40, 90] * 3], 10, axis=0))
+    curve, _ = accuracies(counts, np.repeat([1.0, -1.0], 10), curves.folds_of(10, 5), 6, 1, 100.0)
+    np.testing.assert_allclose(curve, [1, 1, 1, 0.5, 0.5, 0.5], atol=1e-12)

@@ -1,13 +1,16 @@
 import json
+import sys
 
 import numpy as np
 import pytest
 from support import CORPORA, EXAMPLES, ROOT, example, needs_corpora, save, shell, stylo, voice
 
 from stylotools.core.models import Model
+from stylotools.text.tokenise import Tokeniser
 from stylotools.verification.unmasking.unmasker import Unmasker, curve_features
 
 LONG = example("long.txt")
+PAIR = {"id": "x", "pair": [voice("plain"), LONG]}
 VALID = json.loads((ROOT / "models/unmask/model.json").read_text())["valid_for"]
 
 
@@ -75,6 +78,43 @@ def test_training_on_pairs_or_on_their_stored_curves_gives_the_same_classifier(t
     fresh = stylo("unmask", "-m", tmp_path / "from-pairs", pairs, "-j", 2).records
     assert fresh == stylo("unmask", "-m", tmp_path / "from-pairs", stdin=curves).records
     assert stylo("score", stdin=fresh).record["auc"] > 0.8
+
+
+def test_length_is_in_the_signature():
+    flags = [[], ["--length", 4300], ["--length", 4400]]
+    answers = [stylo("unmask", *each, "--runs", 1, stdin=[PAIR]).record for each in flags]
+    assert len({answer["stylo"]["signature"] for answer in answers}) == 3
+    assert len({Unmasker(Model.bundled("unmask"), length=n).signature for n in (None, 4300, 4400)}) == 3
+
+
+def test_only_classic_unmasking_refuses_shuffled_bags():
+    pair = {"id": "x", "pair": [stylo("chunk", "--bootstrap", 2, EXAMPLES / "long.txt").records, LONG]}
+    refused = stylo("unmask", "--classic", stdin=[pair], status=3)
+    assert not refused.stdout and "shuffled --bootstrap bag, and classic unmasking reads word order" in refused.stderr
+    assert len(stylo("unmask", stdin=[pair]).record["curve"]) == 25
+
+
+def test_a_trained_classifier_splits_text_by_the_rules_that_it_stores(tmp_path):
+    pairs = stylo("pair", EXAMPLES / "known", "--count", 8).records
+    stylo("train", "unmask", "--features", 20, "--runs", 1, "-o", tmp_path, stdin=pairs)
+    model = Model.load(tmp_path)
+    assert model.files["tokeniser.json"] == (ROOT / "models/english-rules.json").read_bytes()
+    german = Model(model.manifest, Tokeniser.for_language("de").contents())
+    pair = {"id": "x", "pair": ["I don't", "I do"]}
+    assert [Unmasker(each)(pair)["known"]["tokens"] for each in (model, german)] == [3, 2]
+
+
+def test_compiling_is_announced_once_and_only_by_the_command(tmp_path):
+    env = {"NUMBA_CACHE_DIR": str(tmp_path)}
+    (notice,) = stylo("unmask", "--runs", 1, "-j", 2, stdin=[PAIR] * 10, env=env).stderr.splitlines()
+    assert "compiling" in notice and "happens only once" in notice
+    assert stylo("unmask", "--classic", "--chunk-size", 100, "--runs", 1, stdin=[PAIR], env=env).stderr == ""
+
+    api = "from stylotools import api; api.Unmasker(runs=1).compare('a', 'b')"
+    for quiet in ("stylo-unmask -q --runs 1", f'{sys.executable} -c "{api}"'):
+        (index,) = tmp_path.rglob("bootstrap.*.nbi")
+        index.unlink()  # the quickest kernel to compile again
+        assert shell(quiet, stdin=[PAIR], env=env).stderr == "" and index.exists()
 
 
 @needs_corpora
