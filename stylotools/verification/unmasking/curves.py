@@ -12,6 +12,9 @@ from stylotools.verification.unmasking.solver import Flags, Floats, Solver
 
 Types = NDArray[np.int32]
 
+# Multiples of this add exactly, so rounding, which differs between processors, cannot choose among equal passages.
+_GRAIN = 2.0**-40
+
 
 class TooShortError(Exception):
     """The texts cannot fill the folds, so there is no curve."""
@@ -50,8 +53,8 @@ def _numbered(*texts: Strings) -> tuple[list[Types], list[str]]:
 
 
 def _named(removed: Floats, commonest: NDArray[np.intp], words: list[str]) -> Removals:
-    types = commonest.tolist()
-    return [[(words[types[int(column)]], weight) for column, weight in taken if weight] for taken in removed.tolist()]
+    types, rounds = commonest.tolist(), (np.round(removed / _GRAIN) * _GRAIN).tolist()
+    return [[(words[types[int(column)]], weight) for column, weight in taken if weight] for taken in rounds]
 
 
 def _commonest(first: Types, second: Types, vocabulary: int, features: int) -> NDArray[np.intp]:
