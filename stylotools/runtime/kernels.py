@@ -22,7 +22,7 @@ def kernel(function: Function) -> Function:
 
 def subroutine(function: Function) -> Function:
     """Part of a kernel. It cannot allocate or be called from Python, and so it compiles and runs faster."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "_nrt": False, "forceinline": True}
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "_nrt": False}
     return cast(Function, numba.njit(**_OPTIONS, **options)(function))
 
 
