@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from stylotools.api.checks import check_counts, check_curve, check_number, check_seed, check_shares
+from stylotools.api.checks import check_choice, check_counts, check_curve, check_number, check_seed, check_shares
 from stylotools.api.inputs import PathName, Records, as_items, as_record, load
+from stylotools.api.text_settings import Advise
 from stylotools.core.documents import Document
 from stylotools.core.records import Record
 from stylotools.runtime.filters import map_every
 from stylotools.text.preparation import Preparation
 from stylotools.text.rejoin import rejoined
+from stylotools.verification.evidence import EVIDENCE
 
 Side = str | Record | Sequence[str | Record]
 
@@ -100,21 +102,25 @@ class Verifier:
         explain: bool = False,
         spacy: str | None = None,
         device: str = "cpu",
+        match: str | None = None,
+        advise: Advise | None = None,
     ) -> None:
         from stylotools.verification import verifier
         from stylotools.verification.policy import Policy
 
         check_shares(false_same=false_same, false_different=false_different, prior=prior)
         check_seed(seed)
+        check_choice("method", method, ["default", *EVIDENCE, "all"])
         policy = Policy(method, prior, false_same, false_different, seed)
-        loaded = load(model, "verify")
-        if reference is not None:
-            from stylotools.verification.format1.reference import adapted
-
-            prepare = Preparation.of(loaded, spacy)
-            loaded = adapted(loaded, list(map(prepare, map_every(Document.parse, as_items(reference)))))
-        self._verifier = verifier.Verifier(loaded.on(device), policy, spacy, explain)
+        loaded = load(model, "verify", device)
+        prepare, others = Preparation.of(loaded, spacy), None
+        if reference is not None:  # on the processor, so that -j can still fork
+            read = Preparation.of(loaded.on("cpu"), spacy) if device != "cpu" else prepare
+            others = list(map_every(lambda record: read(Document.parse(record)), as_items(reference)))
+        self._verifier = verifier.Verifier(loaded, prepare, policy, explain, others, match)
         self.signature: str = self._verifier.signature
+        if advise and self._verifier.shortfall:
+            advise(self._verifier.shortfall)
 
     def __call__(self, pair: Record) -> Record:
         return self._verifier(as_record(pair))

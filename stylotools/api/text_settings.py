@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stylotools.api.checks import check_choice
 from stylotools.api.inputs import PathName, load
 from stylotools.core.errors import MisuseError
+from stylotools.core.models import bundled_folder
 from stylotools.runtime.devices import DEVICES
 from stylotools.text.elide import MASKS, Elider
 from stylotools.text.folding import Folding
@@ -17,6 +18,9 @@ from stylotools.text.tokenise import Tokeniser
 from stylotools.text.word_lists import read_word_list
 
 Advise = Callable[[str], None]
+
+# So many of a language's commonest words say little of any subject.
+_FUNCTION_WORDS = 200
 
 
 @dataclass(frozen=True)
@@ -66,3 +70,12 @@ def chosen_preparation(
         Elider(words, count, mask, fold) if words else Elider.by_frequency(tagger.tokeniser.lang, count, mask, fold)
     )
     return Preparation(tagger, elider)
+
+
+def verifier_preparation(text: TextSettings, advise: Advise | None) -> Preparation:
+    """Blind to typography, and unless the user names other words, to topic."""
+    if text.keep is None and not text.words and (text.lang or "en") == "en" and not (text.spacy or text.tagger):
+        text = replace(text, words=bundled_folder() / "english-style-words.txt")
+    preparation = chosen_preparation(text, _FUNCTION_WORDS, advise)
+    preparation.tagger.tokeniser = preparation.tagger.tokeniser.levelling()
+    return preparation

@@ -10,7 +10,7 @@ from typing import Any
 from stylotools.api.checks import check_choice, check_counts, check_curve, check_seed
 from stylotools.api.inputs import PathName, Records, as_items, labels_in, load
 from stylotools.api.stages import USUAL
-from stylotools.api.text_settings import TextSettings, chosen_preparation
+from stylotools.api.text_settings import TextSettings, chosen_preparation, verifier_preparation
 from stylotools.attribution.methods import DEFAULT_METHOD, METHODS
 from stylotools.core.models import Model
 from stylotools.core.records import Record, stages
@@ -131,15 +131,16 @@ def train_verify(
     progress: Progress = SILENT,
 ) -> Record:
     """From labelled documents or labelled pairs."""
-    from stylotools.verification.format1.training import VerifySettings, train_verifier, training_record
+    from stylotools.verification.training import train_verifier, training_record
+
+    check_counts(jobs=jobs)
+    check_seed(seed)
 
     def model() -> Model:
-        prepare = chosen_preparation(text, "all", progress.warn)
+        prepare = verifier_preparation(text, progress.warn)
         stage = partial(training_record, prepare, by_id(labels_in(truth) or (), "truth"))
-        read = progress.over(map_every(stage, as_items(records), jobs), "reading", "texts")
-        prepared = list(read)
-        base = None if from_scratch else load(None, "verify")
-        return train_verifier(prepared, prepare, base, VerifySettings(match, seed, jobs), progress)
+        inputs = list(progress.over(map_every(stage, as_items(records), jobs), "reading", "texts"))
+        return train_verifier(inputs, prepare, load(None, "verify"), from_scratch, match, seed, progress)
 
     return _saved(folder, model)
 

@@ -19,20 +19,27 @@ def at_start(trains: bool) -> None:
 
 
 def once_parsed(flags: dict[str, Any]) -> None:
-    """spaCy, which has the rules of languages other than English, imports torch if it can: two seconds and 180 MB.
+    """Two libraries import another if they can, and have no switch for it.
 
-    It has no switch for that. A pipeline that the user names may need torch, as some methods do to train.
+    spaCy, which has the rules of languages other than English, imports torch: two seconds and 180 MB. A pipeline that
+    the user names may need it, as some methods do to train. numba looks in scipy.linalg for a BLAS, which the kernels
+    of stylo-unmask do not use: a quarter of a short run.
     """
     if not (flags.get("spacy") or ("arch" in flags and METHODS[flags["arch"]].needs_torch)):
-        sys.meta_path.insert(0, _NoTorch())
+        sys.meta_path.insert(0, _Without("torch"))
+    if "threshold" in flags:
+        sys.meta_path.insert(0, _Without("scipy.linalg"))
 
 
-class _NoTorch:
+class _Without:
     """A finder, because SciPy trips over the usual None in sys.modules."""
 
+    def __init__(self, module: str) -> None:
+        self._module = module
+
     def find_spec(self, name: str, *_: object) -> None:
-        if name == "torch":
-            raise ModuleNotFoundError("torch is not used in this run", name=name)
+        if name == self._module:
+            raise ModuleNotFoundError(f"{name} is not used in this run", name=name)
 
 
 def before_exit() -> None:

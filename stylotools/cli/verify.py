@@ -1,5 +1,8 @@
 """stylo-verify"""
 
+from collections.abc import Iterator
+from typing import Any
+
 import click
 
 from stylotools.cli.options import (
@@ -26,14 +29,16 @@ _SHARE = Number(0, 1, min_open=True, max_open=True)
     "stylo-verify known.docx questioned.pdf",
     "stylo-verify -m campus --known archive/ inbox/ -j 8 -o tonight.jsonl --rejects rejects.jsonl",
 )
-@model_option("A model from stylo-train verify.  [default: the bundled one, for older English fiction]")
+@model_option("A model from stylo-train verify.  [default: the bundled one, for English prose]")
 @known_option
 @click.option(
     "--reference",
     type=click.Path(),
     metavar="PATH",
-    help="Adapt to these texts, of the same kind as the pair but by at least 20 other writers. They need no labels.",
+    help="Texts of the same kind as the pair, by about 20 writers or more. 'Same' must then outrank them. If they have "
+    "authors, their own works bound 'different' too. The case's own writers and texts are left out.",
 )
+@click.option("--match", metavar="FIELD", help="Rank only among reference texts with the questioned text's FIELD.")
 @click.option(
     "--false-same",
     type=_SHARE,
@@ -75,6 +80,7 @@ def verify(
     model: str | None,
     known: str | None,
     reference: str | None,
+    match: str | None,
     false_same: float,
     false_different: float,
     prior: float,
@@ -95,9 +101,11 @@ def verify(
     from stylotools import api
 
     items, pairs, context = pair_inputs(inputs, known)
+    # --labels and --metadata speak of the reference only where it must be labelled as the other texts are.
+    reading = inputs.other if match or reference == known else inputs.unlabelled
     verifier = api.Verifier(
         model,
-        reference=inputs.unlabelled(reference).items() if reference else None,
+        reference=reading(reference).items() if reference else None,
         false_same=false_same,
         false_different=false_different,
         prior=prior,
@@ -106,10 +114,19 @@ def verify(
         explain=results.explain,
         spacy=spacy,
         device=device,
+        match=match,
+        advise=outputs.advise,
     )
-    return results.run(
-        "verify", outputs, lambda record: map(verifier, pairs(record)), items, verifier.signature, context
-    )
+
+    def answers(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        for answer in map(verifier, pairs(record)):
+            if misfits := answer["known"].get("misfits"):
+                outputs.advise(
+                    f"id {answer['id']}: unlike the other known texts: {', '.join(misfits)}; check who wrote each"
+                )
+            yield answer
+
+    return results.run("verify", outputs, answers, items, verifier.signature, context)
 
 
 MANUAL = {

@@ -3,9 +3,13 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from stylotools.core.records import Record
+
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
+
+_Z = 1.959964
 
 
 def between_rows(at: float, positions: ArrayLike, rows: list[list[float]]) -> Floats:
@@ -26,12 +30,30 @@ def weighted_quantiles(values: Floats, levels: ArrayLike, weights: Floats) -> Fl
     return np.asarray(np.quantile(values, np.asarray(levels, float), weights=weights, method="inverted_cdf"))
 
 
-def logistic_weights(inputs: Floats, outcomes: Flags, weights: Floats, penalty: float = 1.0) -> Floats:
-    """Logistic regression, with no intercept but a column of ones. `weights` count as that many cases."""
-    from sklearn.linear_model import LogisticRegression
+def logistic_weights(
+    inputs: Floats, outcomes: Flags, weights: Floats, penalty: float = 1.0, usual: Floats | float = 0.0
+) -> Floats:
+    """Logistic regression that shrinks toward `usual`, which scikit-learn's cannot. `weights` count as cases."""
+    fitted = np.zeros(inputs.shape[1])
+    for _ in range(100):
+        chances = (1 + np.tanh(inputs @ fitted / 2)) / 2
+        slope = inputs.T @ (weights * (chances - outcomes)) + penalty * (fitted - usual)
+        bend = (inputs.T * (weights * chances * (1 - chances))) @ inputs + penalty * np.eye(len(fitted))
+        fitted -= (step := np.linalg.solve(bend, slope))
+        if np.abs(step).max() < 1e-8:
+            break
+    return fitted
 
-    regression = LogisticRegression(C=1 / penalty, fit_intercept=False, solver="newton-cholesky")
-    return np.asarray(regression.fit(inputs, outcomes, sample_weight=weights).coef_[0])
+
+def share_interval(flags: Flags, groups: Numbers) -> Record:
+    """A share in which groups count alike, and Wilson's 95% interval for as many cases as the groups are worth."""
+    _, which, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    shares = np.bincount(which, flags) / sizes
+    share, variance = shares.mean(), shares.var() / max(1, len(shares) - 1)
+    cases = np.clip(share * (1 - share) / variance if variance else 0, len(shares), len(flags))
+    reach = _Z * np.sqrt(share * (1 - share) / cases + (_Z / 2 / cases) ** 2)
+    ends = (share + _Z**2 / 2 / cases + np.array([-reach, reach])) / (1 + _Z**2 / cases)
+    return {"rate": round(float(share), 4), "interval": ends.clip(0, 1).round(4).tolist()}
 
 
 def softmax(scores: Floats) -> Floats:

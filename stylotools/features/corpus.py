@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from statistics import median
 
-from stylotools.core.documents import Document, labelled
+from stylotools.core.documents import labelled
 from stylotools.core.errors import RecordError, StyloError
 from stylotools.core.records import Record
 from stylotools.features.prose_check import ProseCheck
@@ -15,17 +15,13 @@ from stylotools.text.word_types import IS_WORD, WordTypes
 _FEWEST_TOKENS = 50
 
 
-def training_text(prepare: Preparation, record: Record, order_matters: bool = True) -> Prepared:
+def training_text(prepare: Preparation, record: Record, order_matters: bool = True, keep_raw: bool = False) -> Prepared:
     if isinstance(record.get("pan"), dict) and record["pan"].get("part") == "questioned":
         raise RecordError("this is one of PAN's questioned texts", "read the folder with --part known")
-    return to_learn_from(prepare, labelled(record), order_matters)
-
-
-def to_learn_from(prepare: Preparation, document: Document, order_matters: bool = True) -> Prepared:
-    text = prepare(document, order_matters)
+    text = prepare(document := labelled(record), order_matters)
     if not IS_WORD(text.tokens).any():
         raise RecordError("the text has no words to learn from", "leave it out")
-    return replace(text, document=replace(text.document, text=None, work=document.work_id))
+    return replace(text, document=replace(text.document, text=text.raw if keep_raw else None, work=document.work_id))
 
 
 def gather(texts: Iterable[Prepared]) -> list[Prepared]:

@@ -8,11 +8,13 @@ from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 
+import numpy as np
 import orjson
 
 from stylotools.core.documents import Document, Pair
 from stylotools.core.errors import RecordError, StyloError
 from stylotools.core.records import Record, without
+from stylotools.features.calibration import Flags, Numbers
 
 Couple = tuple[int, int]
 _PATIENCE = 200
@@ -151,3 +153,33 @@ def _groups(keys: Iterable[Hashable]) -> dict[Hashable, list[int]]:
     for index, key in enumerate(keys):
         groups[key].append(index)
     return groups
+
+
+def draw_trials(
+    writers: Numbers,
+    works: Numbers,
+    counts: list[int],
+    draw: np.random.Generator,
+    questionable: Flags | None = None,
+    kinds: Numbers | None = None,
+    each: tuple[int, int] = (4, 8),
+    fewer: bool = False,
+) -> Iterator[tuple[list[int], list[int]]]:
+    """Known sides with the texts to question against them, as positions among the texts that the arrays describe.
+
+    A writer gives a side of each of `counts` works, or with `fewer` as many as leave one work over. Against it come up
+    to `each` of their other works and of strangers' texts. A stranger is of the kind of the writer's own text.
+    """
+    questionable = np.ones(len(writers), bool) if questionable is None else questionable
+    kinds = np.zeros_like(writers) if kinds is None else kinds
+    for own in map(np.array, _groups(writers.tolist()).values()):
+        others = np.flatnonzero(questionable & (writers != writers[own[0]]) & ~np.isin(works, works[own]))
+        for count in counts:
+            shuffled = draw.permutation(own)
+            distinct = shuffled[np.sort(np.unique(works[shuffled], return_index=True)[1])]
+            kept_back = distinct[questionable[distinct]][:1]
+            rest = distinct[~np.isin(distinct, kept_back)]
+            if len(kept_back) and len(rest) >= (1 if fewer else count):
+                same = [*kept_back, *rest[count:][questionable[rest[count:]]]][: each[0]]
+                strangers = draw.permutation(others[kinds[others] == kinds[same[0]]])[: each[1]]
+                yield rest[:count].tolist(), [*map(int, same), *strangers.tolist()]

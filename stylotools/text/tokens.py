@@ -59,3 +59,14 @@ def spaced(tokens: list[str]) -> tuple[str, Offsets]:
     """A text and offsets for tokens that have neither."""
     widths = np.fromiter(map(len, tokens), np.int32, len(tokens)) + 1
     return " ".join(tokens), widths.cumsum(dtype=np.int32) - widths
+
+
+def joined(texts: list[Prepared]) -> Prepared:
+    """Several texts as one, under the first one's labels."""
+    if len(texts) == 1:
+        return texts[0]
+    starts = np.cumsum([0, *(len(text.raw) + 2 for text in texts)], dtype=np.int32)
+    offsets = np.concatenate([text.offsets + start for text, start in zip(texts, starts, strict=False)])
+    tokens, pos, elided = (Strings.joined([getattr(t, name) for t in texts]) for name in ("tokens", "pos", "elided"))
+    document = replace(texts[0].document, text="\n\n".join(text.raw for text in texts), chunk=None)
+    return Prepared(document, tokens, offsets, pos, elided)

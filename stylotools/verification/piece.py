@@ -1,36 +1,96 @@
-"""What a piece of evidence is."""
+"""What a piece of evidence is, and the case that it weighs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-from stylotools.core.models import Model
 from stylotools.core.records import Record
+from stylotools.features.calibration import Floats, Numbers
+from stylotools.text.tokens import Prepared
+from stylotools.verification.peers import Peers
 from stylotools.verification.sides import Side
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What evidence may depend on, beside the two sides."""
+class Case:
+    """A pair without its shared passages, and the other writers that it is seen among, its own left out.
 
-    model: Model
-    seed: int = 0
+    `labels` are the questioned text's fields, and `candidates` authors share the rate of a false "same".
+    """
+
+    known: Side
+    questioned: Side
+    peers: Peers | None = None
+    writers: frozenset[str] = frozenset()
+    labels: Record | None = None
+    candidates: int = 1
+
+    @property
+    def texts(self) -> list[Prepared]:
+        """The known texts, which stay separate, and last the questioned side as one."""
+        return [*self.known.separate, self.questioned.joined]
 
 
 class Evidence(Protocol):
-    def figures(self, known: Side, questioned: Side) -> Record:
+    def figures(self, case: Case) -> Record:
         """Numbers by name, which calibration weighs. A list among them is only shown."""
 
-    def explain(self, known: Side, questioned: Side) -> Record:
+    def explain(self, case: Case) -> Record:
         """The patterns and passages that weighed most, if it can say. See `features.explanation`."""
 
 
-Loader = Callable[[Setting], Evidence]
+# From the seed to the evidence.
+Loader = Callable[[int], Evidence]
+# The figure by which a questioned text and impostors are ranked.
+SCORE = "normalised"
 
 
-def numbers(figures: Record) -> list[float]:
-    return [figure for figure in figures.values() if not isinstance(figure, list)]
+@dataclass(frozen=True)
+class Scores:
+    """Each figure for each questioned text, and the SCORE of each of the peers' texts that is named in `places`."""
+
+    figures: dict[str, Floats]
+    impostors: Floats
+    places: Numbers
 
 
-def shown(figures: Record) -> Record:
-    return {name: figure if isinstance(figure, list) else round(figure, 4) for name, figure in figures.items()}
+class Comparison(Protocol):
+    def __call__(self, known: list[int], questioned: list[int]) -> Scores:
+        """Both hold positions among the texts that are being compared."""
+
+
+class Ranking:
+    """Evidence that can score the peers' own texts as it scores a questioned one, and so serves with --reference."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def comparison(self, texts: list[Prepared], peers: Peers) -> Comparison:
+        raise NotImplementedError
+
+    def figures(self, case: Case) -> Record:
+        assert case.peers
+        last = len(case.texts) - 1
+        scores = self.comparison(case.texts, case.peers)(list(range(last)), [last])
+        return {name: float(values[0]) for name, values in scores.figures.items()}
+
+    def explain(self, case: Case) -> Record:
+        return {}
+
+
+def numbers(evidence: dict[str, Record]) -> dict[str, float]:
+    """The figures of several pieces, each as 'piece.figure'."""
+    named = ((f"{piece}.{name}", figure) for piece, own in evidence.items() for name, figure in own.items())
+    return {name: figure for name, figure in named if not isinstance(figure, list)}
+
+
+def shown(evidence: dict[str, Record]) -> Record:
+    return {
+        piece: {name: figure if isinstance(figure, list) else round(figure, 4) for name, figure in own.items()}
+        for piece, own in evidence.items()
+    }
+
+
+def explained(pieces: dict[str, Evidence], case: Case) -> Record:
+    """Where two pieces have something to say, the first is heard."""
+    return {name: part for piece in reversed(pieces.values()) for name, part in piece.explain(case).items()}

@@ -1,14 +1,39 @@
-"""What the user asks of a verdict, and what a judge of cases must do."""
+"""What the user asks of a verdict, and how a ratio becomes one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from stylotools.core.documents import Pair
+import numpy as np
+
 from stylotools.core.records import Record
-from stylotools.verification.answers import decided, undecided
-from stylotools.verification.sides import Side
+from stylotools.verification.answers import SHOWN_RATES, decided, undecided
+from stylotools.verification.piece import Case
+from stylotools.verification.ratios import RATES, Fusion
 
 TOO_WEAK = "the evidence is too weak for the error rates asked for; give more text if you can"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """An answer's `fields`; where held-out cases' ratios lay; and the known texts that do not fit the rest."""
+
+    fields: Record
+    held_out: Record | None = None
+    misfits: Sequence[int] = ()
+
+
+class Judge(Protocol):
+    def __call__(self, case: Case, explain: bool) -> Finding: ...
+
+
+def declined(reason: str) -> Record:
+    return undecided(reason) | {"log10_lr": None, "posterior": None}
+
+
+def held_out_ratios(fusion: Fusion, shape: Sequence[int]) -> Record:
+    above, below = (np.interp(SHOWN_RATES, RATES, row).round(2).tolist() for row in fusion.quantiles(shape))
+    return {"different": above, "same": below}
 
 
 @dataclass(frozen=True)
@@ -30,21 +55,15 @@ class Policy:
             verdict = decided(ratio > band[1], 10**ratio / (1 + 10**ratio))
         return verdict | {"log10_lr": ratio, "posterior": round(odds / (1 + odds), 6), "band": list(band)}
 
-
-@dataclass(frozen=True)
-class Case:
-    """A pair as it is compared, without shared passages. `candidates` share the rate of a false "same"."""
-
-    pair: Pair
-    known: Side
-    questioned: Side
-    candidates: int = 1
-
-
-class Judge(Protocol):
-    def __call__(self, case: Case, explain: bool) -> tuple[Record, Record | None]:
-        """The finding, and where held-out cases' ratios lay, if it has a ratio."""
-
-
-def declined(reason: str) -> Record:
-    return undecided(reason) | {"log10_lr": None, "posterior": None}
+    def by_thresholds(self, fusion: Fusion, figures: list[float], shape: Sequence[int], case: Case) -> Finding:
+        ratio = round(fusion.capped(fusion.uncapped(np.array([figures]), shape)[0]), 3)
+        # Every wrong author is another chance of a false "same", so they share the rate.
+        band = fusion.band(shape, self.false_same / case.candidates, self.false_different)
+        low, high = (round(edge, 3) for edge in band)
+        edge = high if ratio > 0 else low
+        too_few = (
+            f"the model has seen too few writers ever to say '{'same' if ratio > 0 else 'different'}' at so low "
+            "an error rate; accept a higher rate, or train on more writers"
+        )
+        verdict = self.verdict(ratio, (low, high), too_few if abs(fusion.capped(edge)) < abs(edge) else None)
+        return Finding(verdict, held_out_ratios(fusion, shape))

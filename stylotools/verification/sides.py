@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 import numpy as np
 import orjson
@@ -13,15 +14,16 @@ from cachetools import LRUCache
 from stylotools.core.documents import Document
 from stylotools.core.records import PER_TOKEN
 from stylotools.features import overlap
-from stylotools.text.tokens import Prepared
+from stylotools.text.tokens import Prepared, joined
 from stylotools.text.word_types import Strings, current_types
 
 Fact = TypeVar("Fact")
 
 _CACHE_BYTES = 60_000_000
-_BYTES_A_TOKEN, _BYTES_A_TEXT = 40, 250_000
+_BYTES_A_TOKEN, _BYTES_A_TEXT = 40, 200_000
 # Compression and unmasking depend on length, so each reads at most this much of a side.
 _EXCERPT_TOKENS = 5000
+_SCRAP, _MOST_SEPARATE = 120, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +40,18 @@ class Side:
     @cached_property
     def tokens(self) -> Strings:
         return Strings.joined([text.tokens for text in self.texts])
+
+    @cached_property
+    def separate(self) -> list[Prepared]:
+        """Each text that is long enough to have a style. Scraps are put together, and very many texts are sampled."""
+        scraps = [text for text in self.texts if len(text) < _SCRAP]
+        texts = [text for text in self.texts if len(text) >= _SCRAP]
+        texts += [joined(scraps)] if scraps and (not texts or sum(map(len, scraps)) >= _SCRAP) else []
+        return texts[:: (len(texts) - 1) // _MOST_SEPARATE + 1]
+
+    @cached_property
+    def joined(self) -> Prepared:
+        return joined(self.texts)
 
     @cached_property
     def shingles(self) -> overlap.Hashes:
@@ -75,7 +89,20 @@ class SideReader:
     def __init__(self, prepare: Callable[[Document], Prepared]) -> None:
         self._prepare = prepare
         self._read = LRUCache[frozenset[bytes], Side](_CACHE_BYTES, _size)
+        self._texts: WeakValueDictionary[bytes, Prepared] = WeakValueDictionary()
         self._types = 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SideReader, (self._prepare,)
+
+    def _text(self, document: Document) -> Prepared:
+        if (text := self._texts.get(key := _content(document))) is None:
+            text = self._texts[key] = self._prepare(document)
+        return text
+
+    def positions(self, documents: list[Document], texts: list[Prepared]) -> list[int]:
+        """Which of the documents these texts are. A text's own labels may be those of an earlier copy."""
+        return [at for at, document in enumerate(documents) if self._texts.get(_content(document)) in texts]
 
     def __call__(self, documents: list[Document]) -> Side:
         """Sorted and without repeats, so that the names, order and copies of a side's files do not matter."""
@@ -84,6 +111,6 @@ class SideReader:
             self._read.clear()
         key = frozenset(map(_content, documents))
         if (side := self._read.get(key)) is None:
-            distinct = {tuple(text.tokens.tolist()): text for text in map(self._prepare, documents)}
+            distinct = {tuple(text.tokens.tolist()): text for text in map(self._text, documents)}
             side = self._read[key] = Side([distinct[tokens] for tokens in sorted(distinct)])
         return side

@@ -11,14 +11,17 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Piece(Extension["Loader"]):
-    """One that `needs_reference` cannot be measured, or calibrated, without other writers' texts."""
+    """Training calibrates each, unless it `needs_reference`. One that `ranks` is a `Ranking`."""
 
+    ranks: bool = False
     needs_reference: bool = False
 
 
+DEFAULT_PIECE = "style"
 EVIDENCE = {
-    "style": Piece(f"{__name__}.style:own", "closeness in the model's style space"),
-    "general": Piece(f"{__name__}.style:general", "the same in the bundled space, for a model built on it"),
+    "style": Piece(f"{__name__}.style:Style", "closeness in style, among the writers of the model or reference", True),
+    "general": Piece(f"{__name__}.style:General", "the same without adapting to those writers"),
     "compression": Piece(f"{__name__}.compression:Compression", "how much one text helps to compress the other"),
     "unmask": Piece(f"{__name__}.unmask:UnmaskingCurve", "how fast the unmasking curve falls"),
+    "grammar": Piece(f"{__name__}.grammar:Grammar", "LambdaG, which needs --reference", True, needs_reference=True),
 }

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pyppmd
 
 from stylotools.core.records import Record
-from stylotools.verification.piece import Setting
+from stylotools.verification.piece import Case
 from stylotools.verification.sides import Side
 
 
@@ -17,12 +17,13 @@ def _size(*sides: Side) -> int:
 
 @dataclass(frozen=True)
 class Compression:
-    setting: Setting
+    seed: int
 
-    def figures(self, known: Side, questioned: Side) -> Record:
+    def figures(self, case: Case) -> Record:
+        known, questioned = case.known, case.questioned
         first, second, both = known.fact(_size), questioned.fact(_size), _size(known, questioned)
         shared = first + second - both
         return {"cbc": 1 - shared / math.sqrt(first * second), "clm": 1 - shared / both}
 
-    def explain(self, known: Side, questioned: Side) -> Record:
+    def explain(self, case: Case) -> Record:
         return {}

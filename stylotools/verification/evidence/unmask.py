@@ -6,8 +6,7 @@ import numpy as np
 
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats
-from stylotools.verification.piece import Setting
-from stylotools.verification.sides import Side
+from stylotools.verification.piece import Case
 from stylotools.verification.unmasking.curves import generalized
 from stylotools.verification.unmasking.explain import explain_unmasking
 from stylotools.verification.unmasking.settings import Removals, Unmasking
@@ -18,15 +17,15 @@ _QUICK = Unmasking(runs=3)
 
 @dataclass(frozen=True)
 class UnmaskingCurve:
-    setting: Setting
+    seed: int
 
-    def _curve(self, known: Side, questioned: Side) -> tuple[Floats, Removals]:
-        return generalized(known.excerpt, questioned.excerpt, _QUICK, None, self.setting.seed)
+    def _curve(self, case: Case) -> tuple[Floats, Removals]:
+        return generalized(case.known.excerpt, case.questioned.excerpt, _QUICK, None, self.seed)
 
-    def figures(self, known: Side, questioned: Side) -> Record:
-        curve = self._curve(known, questioned)[0].round(6)
+    def figures(self, case: Case) -> Record:
+        curve = self._curve(case)[0].round(6)
         means = (float(third.mean()) for third in np.array_split(curve, len(_THIRDS)))
         return dict(zip(_THIRDS, means, strict=True)) | {"curve": curve.tolist()}
 
-    def explain(self, known: Side, questioned: Side) -> Record:
-        return explain_unmasking(known.texts, questioned.texts, self._curve(known, questioned)[1])
+    def explain(self, case: Case) -> Record:
+        return explain_unmasking(case.known.texts, case.questioned.texts, self._curve(case)[1])

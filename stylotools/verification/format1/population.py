@@ -1,4 +1,4 @@
-"""Fitting a style space to a population of authors."""
+"""Recentring a style space on reference texts."""
 
 from dataclasses import dataclass, replace
 
@@ -6,8 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from stylotools.core.format1 import _STYLE_SPACE
-from stylotools.features.ngrams import NgramIndex, block_of, spread
 from stylotools.text.tokens import Prepared
 from stylotools.verification.format1.profiles import Profile, Profiler, Vector, passages_of
 from stylotools.verification.format1.space import Space, unit
@@ -15,25 +13,9 @@ from stylotools.verification.format1.trials import author_of, work_of
 
 Numbers = NDArray[np.intp]
 
-_LONGEST_PASSAGE = 4500
 _MOST_PASSAGES = 2600
 _MOST_COHORT = 400
-_MOST_NUISANCE = 120
 _MOST_SUBJECTS = 25
-_SCALE_POWER = 0.4
-
-
-def choose_profiler(documents: list[Prepared]) -> Profiler:
-    size = int(min(_LONGEST_PASSAGE, np.median(list(map(len, documents)))))
-    bare = Profiler(NgramIndex(np.zeros(0, np.uint64)), **_STYLE_SPACE, passage_size=size)  # type: ignore[arg-type]
-    passages = passages_of(documents, size)
-    sample = passages[:: len(passages) * size // 3_000_000 + 1]
-    keys, holders, _ = spread(np.concatenate(bare.ngrams(passage)) for passage in sample)
-    ranked = keys[np.argsort(-holders, kind="stable")[: (holders >= min(3, holders.max())).sum()]]
-    chosen = [
-        ranked[block_of(ranked) == at][:most] for at, most in enumerate([100, 4000, 2000, 1500, 1500, 1500, 3500])
-    ]
-    return replace(bare, index=NgramIndex(np.sort(np.concatenate(chosen))))
 
 
 def _means_by(groups: Numbers, rows: Vector) -> tuple[Vector, Numbers]:
@@ -84,38 +66,14 @@ class Population:
         moments = weighted @ self.terms + np.diag([0, 1e-4, 1e-3])
         return np.asarray(np.linalg.solve(moments, weighted @ self.rates), np.float32)
 
-    def space(self) -> Space:
-        means, whole = self._means(), self.is_whole
-        centred = self.rates[whole] - self.terms[whole] @ means
-        deviations = np.sqrt(self.shares[whole] @ centred**2 / self.shares[whole].sum())
-        scales = (deviations + 0.1 * np.median(deviations) + 1e-6) ** -_SCALE_POWER
-        standard = centred * scales
-        by_work, by_author, which = self._centres(standard)
-        # The broadest differences between authors, such as genre, are damped too: they are shared by many.
-        rows = np.vstack([standard - by_author[which], by_work, by_author])
-        rank = min(_MOST_NUISANCE, max(1, len(standard) // 4))
-        strengths, vectors = linalg.eigh(rows @ rows.T, subset_by_index=[len(rows) - rank, len(rows) - 1])
-        floor = max(float(np.median((rows**2).sum(axis=1))) / 2, 1e-6)
-        damping = 1 - np.sqrt((strengths[0] + floor) / (strengths + floor))
-        space = Space(self.profiler, means, scales, unit(vectors.T @ rows), damping, by_author)
-        return _with_cohort(space, by_author)
-
-    def _centres(self, standard: Vector) -> tuple[Vector, Vector, Numbers]:
-        """Works' differences from their authors, the authors, and each row's author."""
-        authors, works = self.authors[self.is_whole], self.works[self.is_whole]
-        by_work, work_of_row = _means_by(works, standard)
-        author_of_work = np.zeros(len(by_work), int)
-        author_of_work[work_of_row] = authors
-        by_author, which = _means_by(author_of_work, by_work)
-        # A work of one passage is among the passages already.
-        telling = (np.bincount(which)[which] > 1) & (np.bincount(work_of_row) > 1)
-        return (by_work - by_author[which])[telling], by_author, which[work_of_row]
-
-    def recentred(self, space: Space, damp_subjects: bool) -> Space:
+    def recentred(self, space: Space) -> Space:
         """Another population's knowledge of what varies within an author, around this one's mean and authors."""
         space = replace(space, means=self._means())
         standard = space.standardised(self.rates[self.is_whole], self.terms[self.is_whole])
-        return _with_cohort(_without_subjects(space, standard) if damp_subjects else space, self._centres(standard)[1])
+        by_work, work_of_row = _means_by(self.works[self.is_whole], standard)
+        author_of_work = np.zeros(len(by_work), int)
+        author_of_work[work_of_row] = self.authors[self.is_whole]
+        return _with_cohort(_without_subjects(space, standard), _means_by(author_of_work, by_work)[0])
 
 
 def _without_subjects(space: Space, standard: Vector) -> Space:

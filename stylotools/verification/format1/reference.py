@@ -1,6 +1,6 @@
 """Adapting a verifier to unlabelled texts by other writers of the kind in question."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -8,15 +8,14 @@ from stylotools.core.errors import StyloError
 from stylotools.core.models import Model
 from stylotools.core.records import without
 from stylotools.features import corpus
+from stylotools.features.calibration import Floats, Numbers
 from stylotools.features.overlap import duplicates, sketch
 from stylotools.features.prose_check import ProseCheck
-from stylotools.runtime.progress import Progress
 from stylotools.text.tokens import Prepared
-from stylotools.verification.format1.fusion import Cases
 from stylotools.verification.format1.held_out import HeldOut
-from stylotools.verification.format1.ratios import RATES, Fusion, length_terms
 from stylotools.verification.format1.space import Space
 from stylotools.verification.format1.trials import numbered, relabelled, stranger_trials
+from stylotools.verification.ratios import RATES, Fusion, length_terms
 
 _FEWEST, _MOST = 20, 600
 # Chosen on the training halves of c50, acl and pan14-en-essays, where new writers are less like a reference than
@@ -24,6 +23,15 @@ _FEWEST, _MOST = 20, 600
 _TEMPERING = 0.5
 _FALSE_SAME_MARGIN = 5
 _STRANGERS_PER_FALSE_DIFFERENT = 2
+
+
+@dataclass(frozen=True)
+class _Strangers:
+    evidence: dict[str, Floats]
+    tokens: Numbers
+
+    def figures(self, pieces: list[str]) -> Floats:
+        return np.hstack([self.evidence[piece] for piece in pieces])
 
 
 def adapted(model: Model, texts: list[Prepared]) -> Model:
@@ -42,10 +50,9 @@ def adapted(model: Model, texts: list[Prepared]) -> Model:
     draw = np.random.default_rng(0)
     trials = stranger_trials(documents, draw)
     borrowed = {name: Space.of(model, name) for name in model["spaces"]}
-    profilers = {name: space.profiler for name, space in borrowed.items()}
     lang = model["preprocessing"]["tokenise"]["lang"]
-    held_out = HeldOut(documents, trials, profilers, borrowed, lang, draw, Progress())
-    strangers = Cases.of(trials, held_out.evidence)
+    held_out = HeldOut(documents, trials, borrowed, lang, draw)
+    strangers = _Strangers(held_out.evidence, trials.tokens[trials.pairs])
     # Only the style spaces can be recentred, so the default falls back on them.
     methods = {name: own for name, own in model["methods"].items() if set(own["pieces"]) <= borrowed.keys()}
     description = without(model.manifest, ["format", "kind", "made_by", "files", "checksum"]) | {
@@ -62,7 +69,7 @@ def adapted(model: Model, texts: list[Prepared]) -> Model:
     return Model.create("verify", description | {"format": 1}, files)
 
 
-def _realigned(fusion: Fusion, strangers: Cases) -> Fusion:
+def _realigned(fusion: Fusion, strangers: _Strangers) -> Fusion:
     """The fusion, shifted and scaled so that these strangers' evidence lies where the population's did."""
     figures, lengths = strangers.figures(fusion.pieces), length_terms(strangers.tokens)[:, 0]
     table = np.array(fusion.strangers)
@@ -75,7 +82,7 @@ def _realigned(fusion: Fusion, strangers: Cases) -> Fusion:
     return replace(fusion, **moved, spread=(scale * fusion.spread).tolist())
 
 
-def _cautious(fusion: Fusion, strangers: Cases) -> Fusion:
+def _cautious(fusion: Fusion, strangers: _Strangers) -> Fusion:
     """Unlabelled texts cannot show how far one author's work stands out, so every claim is weakened.
 
     "Different" then needs a ratio lower than nearly all strangers get, which holds even if style says little.

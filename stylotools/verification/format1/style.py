@@ -8,6 +8,7 @@ from stylotools.features.explanation import for_and_against, passages, per_thous
 from stylotools.text.tokens import Prepared
 from stylotools.verification.format1.profiles import Profile, within
 from stylotools.verification.format1.space import SIMILARITIES, Point, Space, similarities
+from stylotools.verification.piece import Case
 from stylotools.verification.sides import Side
 
 
@@ -25,11 +26,13 @@ class Style:
     def _point(self, side: Side) -> Point:
         return self.space.points([side.fact(self.profile)])[0]
 
-    def figures(self, known: Side, questioned: Side) -> Record:
-        return dict(zip(SIMILARITIES, similarities(known.fact(self._point), questioned.fact(self._point)), strict=True))
+    def figures(self, case: Case) -> Record:
+        points = case.known.fact(self._point), case.questioned.fact(self._point)
+        return dict(zip(SIMILARITIES, similarities(*points), strict=True))
 
-    def explain(self, known: Side, questioned: Side) -> Record:
+    def explain(self, case: Case) -> Record:
         """Each feature's term in the cosine. Runs of letters count there, but are not listed."""
+        known, questioned = case.known, case.questioned
         terms = known.fact(self._point).direction * questioned.fact(self._point).direction
         profiler, counts = self.space.profiler, np.zeros((2, len(terms) + 1))
         names: dict[int, Record] = {}
