@@ -4,6 +4,7 @@ import logging
 import pickle
 import secrets
 import threading
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -44,14 +45,20 @@ def on_cluster(address: str, work: Callable[[Any], Any]) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=_WAIT_FOR_A_WORKER)
             run = f"{__version__}/{secrets.token_hex(8)}"
             # As a task's result the work is copied to each worker once, and made again if every copy is lost.
-            packed = client.submit(bytes, cloudpickle.dumps(work), key=f"work-{run}")
+            packed = _send(client, bytes, cloudpickle.dumps(work), key=f"work-{run}")
 
             def submit(task: Any) -> Pending:
-                return _Watched(client, client.submit(_run, packed, run, task, pure=False))
+                return _Watched(client, _send(client, _run, packed, run, task, pure=False))
 
             yield Workers(submit, sum(client.nthreads().values()))
         except (distributed.KilledWorker, distributed.CancelledError, TimeoutError) as error:
             raise StyloError(f"the cluster failed ({error})", "see its logs, then run again with --resume") from None
+
+
+def _send(client: Any, *call: Any, **options: Any) -> Any:
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")  # models and texts travel this way by design
+        return client.submit(*call, **options)
 
 
 class _Watched:

@@ -40,6 +40,8 @@ class Folding:
         return {ord(letter): form for letter, form in (self.letters or {}).items()}
 
     def __call__(self, word: str) -> str:
+        if word.isascii() and word.isalpha() and word.islower():  # most of a list of 50,000, at every start
+            return word
         # Before folding, which would lose the Turkish dot; and after it, for capitals that are not listed.
         word = normalise(word).translate(self._table).casefold().translate(self._table).removesuffix(".")
         if self.unmarked:

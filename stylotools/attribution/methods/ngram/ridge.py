@@ -30,6 +30,7 @@ def _pooled(rows: sparse.csr_array, about: Numbers) -> tuple[sparse.csr_array, N
     order = np.lexsort(about[::-1])
     keys = np.vstack([about[:2, order], np.arange(len(order)) // together])
     _, first, which, sizes = np.unique(keys, axis=1, return_index=True, return_inverse=True, return_counts=True)
+    which = which.ravel()  # NumPy 2.0.0 gives it two axes
     means = sparse.csr_array(((1 / sizes[which]).astype(np.float32), (which, order)))
     return means @ rows, about[:, order[first]]
 
