@@ -31,7 +31,7 @@ lint: install
 lowest: install
 	$(PYTHON) -m venv --clear build/lowest
 	$(VENV)/bin/uv pip install --quiet --python build/lowest --resolution lowest-direct --editable ".[train,cluster,test]"
-	NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/kernels $(ONE_THREAD) build/lowest/bin/pytest $(PYTEST_FLAGS)
+	STYLO_FRESH=1 NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/kernels $(ONE_THREAD) build/lowest/bin/pytest $(PYTEST_FLAGS)
 
 manuals: install
 	$(VENV)/bin/python tools/manuals.py

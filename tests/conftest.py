@@ -1,3 +1,4 @@
+import gc
 import json
 import shutil
 
@@ -9,6 +10,9 @@ from support import EXAMPLES, stylo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+# As in the commands. With torch and spaCy loaded, the collector's usual rounds are slow.
+gc.set_threshold(100_000, 50, 100)
 
 SMALL = {"ngram": ["--size", 250], "paper": ["--size", 200, "--keep", 150, "--epochs", 12]}
 

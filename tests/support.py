@@ -8,6 +8,7 @@ import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
+import forking
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -17,6 +18,9 @@ SCRIPTS = Path(sys.executable).parent
 COMMANDS = sorted(tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["scripts"])
 CORPORA = Path(os.environ.get("STYLO_CORPORA", ROOT.parent / "shared/corpora"))
 ENVIRONMENT = {**os.environ, "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+PATIENCE = 300
+# For the libraries that are imported before any command runs. New interpreters must see to this themselves.
+os.environ |= {"ORT_DISABLE_TELEMETRY": "1", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 needs_corpora = pytest.mark.skipif(not CORPORA.is_dir(), reason="the corpora are missing; set STYLO_CORPORA")
 
@@ -45,17 +49,29 @@ def save(path, records):
     return path
 
 
+def _checked(expected, status, stdout, stderr):
+    said = stderr.decode()
+    assert status == expected, said
+    assert not any(sign in said for sign in ("Traceback", "STYLO_TRACEBACK", ": warning: ")), said
+    return Result(stdout, said)
+
+
+def _as_bytes(stdin):
+    return stdin if isinstance(stdin, bytes) else jsonl(stdin)
+
+
 def _run(command, stdin, status, env, cwd):
-    data = stdin if isinstance(stdin, bytes) else jsonl(stdin)
-    done = subprocess.run(command, input=data, capture_output=True, env=ENVIRONMENT | (env or {}), cwd=cwd, timeout=300)
-    stderr = done.stderr.decode()
-    assert done.returncode == status, stderr
-    assert "Traceback" not in stderr and "STYLO_TRACEBACK" not in stderr and ": warning: " not in stderr, stderr
-    return Result(done.stdout, stderr)
+    env = ENVIRONMENT | (env or {})
+    done = subprocess.run(command, input=_as_bytes(stdin), capture_output=True, env=env, cwd=cwd, timeout=PATIENCE)
+    return _checked(status, done.returncode, done.stdout, done.stderr)
 
 
 def stylo(name, *arguments, stdin=b"", status=0, env=None, cwd=ROOT):
-    return _run([SCRIPTS / f"stylo-{name}", *map(str, arguments)], stdin, status, env, cwd)
+    """With `env`, or if STYLO_FRESH is set, it starts the installed script in a new interpreter, as `shell` does."""
+    arguments = list(map(str, arguments))
+    if env is not None or os.environ.get("STYLO_FRESH"):
+        return _run([SCRIPTS / f"stylo-{name}", *arguments], stdin, status, env, cwd)
+    return _checked(status, *forking.run(name, arguments, _as_bytes(stdin), cwd, PATIENCE))
 
 
 def shell(pipeline, stdin=b"", status=0, env=None, cwd=ROOT):

@@ -6,6 +6,8 @@ import textwrap
 import pytest
 from support import EXAMPLES, TRUTH, example, shell, stylo
 
+from stylotools import api
+
 
 def test_the_long_pipe_gives_the_short_forms_bytes_and_the_right_authors(paper_model):
     short = stylo("attribute", "-m", paper_model, "examples/disputed", env={"PYTHONPROFILEIMPORTTIME": "1"})
@@ -43,17 +45,18 @@ def test_conflicting_preparation_and_borrowed_field_names_are_rejected(paper_mod
     assert "keep=7" in lines[0] and "keep=150" in lines[0] and "own field 'ranking'" in lines[1]
 
 
-def test_training_from_elided_records_in_any_order_gives_the_same_model(paper_model, tmp_path):
+def test_training_from_elided_records_in_any_order_gives_the_same_model(paper_model, tmp_path, capsys):
     records = stylo("elide", "--keep", 150, EXAMPLES / "known").records[::-1]
-    flags = ["--arch", "paper", "--size", 200, "--epochs", 12, "--progress"]
-    result = stylo("train", "attribute", *flags, "-o", tmp_path / "m", stdin=records)
-    assert "epoch 12/12" in result.stderr and result.record["trained_on"]["documents"] == 18
+    settings = {"arch": "paper", "size": 200, "epochs": 12, "progress": api.Progress(verbose=True)}
+    summary = api.train_attribute(records, tmp_path / "m", **settings)
+    assert "epoch 12/12" in capsys.readouterr().err and summary["trained_on"]["documents"] == 18
     assert (tmp_path / "m/model.json").read_text() == (paper_model / "model.json").read_text()
 
 
 def test_a_spacy_pipeline_is_loaded_only_when_the_user_names_it(rule_pipeline, tmp_path):
-    flags = ["--arch", "paper", "--spacy", rule_pipeline, "--vectors", rule_pipeline, "--epochs", 1]
+    flags = ["--arch", "paper", "--spacy", rule_pipeline, "--vectors", rule_pipeline, "--epochs", 1, "--progress"]
     trained = stylo("train", "attribute", *flags, "--dev", EXAMPLES / "known", EXAMPLES / "known", "-o", tmp_path)
+    assert "epoch 1/1" in trained.stderr
     quality = trained.record["quality"]
     assert quality["segments"] == 18 and not quality["new_works"] and "optimistic" in quality["method"]
     assert json.loads((tmp_path / "model.json").read_text())["settings"]["pretrained_words"] == 2

@@ -53,7 +53,7 @@ def test_a_student_learns_its_teachers_tags(rule_pipeline, tmp_path):
     stylo("train", "tagger", "--spacy", rule_pipeline, "--epochs", 25, EXAMPLES / "known", "-o", tmp_path / "student")
     text = [{"text": "Then the man walked to the river."}]
     expected = ["OTHER", "THE", "OTHER", "PAST", "OTHER", "THE", "OTHER", "OTHER"]
-    assert stylo("tag", "--spacy", rule_pipeline, stdin=text).record["pos"] == expected
+    assert api.Tagger(text=api.TextSettings(spacy=str(rule_pipeline)))(text[0])["pos"] == expected
     assert stylo("tag", "--tagger", tmp_path / "student", stdin=text).record["pos"] == expected
 
 
