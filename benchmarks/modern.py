@@ -40,7 +40,10 @@ def drawn_cases(source: str) -> tuple[list[Any], list[Any]]:
             if len(known) >= min(count, 3):
                 theirs = draw.choice([other for other in tested if other is not own])
                 stranger = draw.choice([t for t in theirs if t.get("topic") == questioned.get("topic")] or theirs)
-                pairs += [{"shape": shape, "same": t is questioned, "pair": [known[:count], t]} for t in (questioned, stranger)]
+                pairs += [
+                    {"shape": shape, "same": t is questioned, "pair": [known[:count], t]}
+                    for t in (questioned, stranger)
+                ]
     return pairs, [text for own in writers[:split] for text in own]
 
 

@@ -1,9 +1,10 @@
-"""stylo-verify. Parts: bundled, methods, foreign, c50, pan (default: all)."""
+"""stylo-verify. Parts: bundled, methods, foreign, c50, pan, waiting (default: all)."""
 
 import random
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from harness import corpus, percent, scratch, shell, table, write_records
@@ -43,21 +44,18 @@ def methods() -> Iterator[list[object]]:
         yield [f"`{method}`", *figures(scores), f"{run.cpu_seconds / scores['n']:.3f} s"]
 
 
-def drawn_pairs(documents: list[Any], texts: int, words: int | None, count: int = 400) -> Iterator[Any]:
-    """Half are by one author. Each side has `texts` works, and no work is on both."""
+def drawn_pairs(documents: list[Any], texts: int, words: int | None = None, count: int = 600) -> Iterator[Any]:
+    """Half are by one author. The known side has `texts` works, and the questioned side another."""
     works = defaultdict(dict)
     for each in documents:
-        works[each["author"]].setdefault(
-            each.get("work", each["id"]), {"author": each["author"], "text": cut(each["text"], words)}
-        )
-    able = [author for author in works if len(works[author]) >= 2 * texts]
-    draw = random.Random(0)
+        text = {"author": each["author"], "text": cut(each["text"], words)}
+        works[each["author"]].setdefault(each.get("work", each["id"]), text)
+    able, draw = [author for author in works if len(works[author]) > texts], random.Random(0)
     for number in range(count // 2):
         author = able[number % len(able)]
-        own = draw.sample(list(works[author].values()), 2 * texts)
-        other = draw.sample(list(works[draw.choice([each for each in able if each != author])].values()), texts)
-        yield {"same": True, "pair": [own[:texts], own[texts:]]}
-        yield {"same": False, "pair": [own[:texts], other]}
+        own, *known = draw.sample(list(works[author].values()), texts + 1)
+        other = draw.choice(list(works[draw.choice([each for each in works if each != author])].values()))
+        yield from ({"same": text is own, "pair": [known, text]} for text in (own, other))
 
 
 def halves(documents: list[Any]) -> tuple[list[Any], list[Any]]:
@@ -70,66 +68,70 @@ def unpacked(name: str) -> str:
     return name
 
 
-def foreign_sets(split: str) -> Iterator[tuple[str, list[Any], list[Any]]]:
-    """Pairs, and reference texts by other writers."""
-    for name, texts in (("c50", 8), ("acl", 1), ("german", 1)):
-        tested = corpus(f"{name}/{split}.jsonl.gz")
-        others, own = halves(tested if name == "c50" or split == "train" else tested + corpus(f"{name}/train.jsonl.gz"))
-        reference = [] if name == "german" else [{"text": each["text"]} for each in others[:: len(others) // 100]]
-        yield f"{name}, 400 words", list(drawn_pairs(own, 1, 400)), reference
-        yield f"{name}, long", list(drawn_pairs(own, texts, None, 200)), reference
-    folder = unpacked("pan14-en-essays")
-    others, own = (shell(f"stylo-read {folder}/{part}").records for part in ("train", split))
-    reference = [{"text": each["pair"][1]["text"]} for each in others[:100]]
-    own = own[100:] if split == "train" else own
-    short = [each | {"pair": [cut(each["pair"][0][0]["text"], 400), cut(each["pair"][1]["text"], 400)]} for each in own]
-    yield f"{folder}, 400 words", short, reference
-    yield f"{folder}, long", own, reference
+def errors(scores: Any) -> list[object]:
+    return [percent(scores[key]) for key in ("false_same", "false_different", "answered")]
 
 
-def foreign(split: str = "test") -> Iterator[list[object]]:
-    for name, pairs, reference in foreign_sets(split):
-        write_records("pairs.jsonl", pairs)
-        write_records("reference.jsonl", reference)
-        row: list[object] = [name]
-        for flag in ("", "--reference reference.jsonl") if reference else ("",):
-            scores = shell(f"stylo-verify -j2 {flag} pairs.jsonl | stylo-score").record
-            row += [*(percent(scores[key]) for key in ("false_same", "false_different", "answered")), scores["cllr"]]
-        yield row + [None] * (9 - len(row))
+def foreign() -> Iterator[list[object]]:
+    """Narrow genres. Half of the writers are the reference, and the other half are tested."""
+    for name, files, words in (("c50", "test", None), ("acl", "*", 800), ("acl", "*", None)):
+        others, own = halves(corpus(f"{name}/{files}.jsonl.gz"))
+        write_records("pairs.jsonl", drawn_pairs(own, 1, words))
+        write_records("reference.jsonl", (each | {"text": cut(each["text"], words)} for each in others))
+        flags = "", "--reference reference.jsonl"
+        scores = (shell(f"stylo-verify -qj2 {flag} pairs.jsonl | stylo-score").record for flag in flags)
+        yield [f"`{name}`, {f'{words} words' if words else 'whole'}", *chain.from_iterable(map(errors, scores))]
 
 
 def c50() -> Iterator[list[object]]:
-    write_records("known.jsonl", halves(corpus("c50/train.jsonl.gz"))[0])
-    write_records("pairs.jsonl", drawn_pairs(halves(corpus("c50/test.jsonl.gz"))[1], 8, None))
-    evidence = shell("stylo-train verify -j2 known.jsonl -o model 2>/dev/null").record["quality"]["evidence"]
-    yield [", ".join(evidence), *figures(shell("stylo-verify -j2 -m model pairs.jsonl | stylo-score").record)]
+    for half in (0, 1):
+        write_records("known.jsonl", halves(corpus("c50/train.jsonl.gz"))[half])
+        seconds = shell("stylo-train verify -qj2 known.jsonl -o model").seconds
+        for texts in (1, 3, 6):
+            write_records("pairs.jsonl", drawn_pairs(halves(corpus("c50/test.jsonl.gz"))[1 - half], texts))
+            scores = shell("stylo-verify -qj2 -m model pairs.jsonl | stylo-score").record
+            yield [half + 1, texts, scores["lr_auc"], scores["cllr"], *errors(scores), f"{seconds:.0f} s"]
 
 
 def pan() -> Iterator[list[object]]:
     for name, winner in PAN.items():
-        training = f"stylo-train verify -j2 --lang {name[6:8]} {unpacked(name)}/train -o model 2>/dev/null"
-        evidence = shell(training).record["quality"]["evidence"]
+        shell(f"stylo-train verify -qj2 --lang {name[6:8]} {unpacked(name)}/train -o model")
         usual, eager = (
-            shell(f"stylo-verify -j2 -m model {flags} {name}/test | stylo-score").record
+            shell(f"stylo-verify -qj2 -m model {flags} {name}/test | stylo-score").record
             for flags in ("", "--false-same 0.5 --false-different 0.5")
         )
         products = [scores["auc"] * scores["c@1"] for scores in (eager, usual)]
-        errors = (percent(usual[key]) for key in ("false_same", "false_different", "answered"))
-        yield [name, ", ".join(evidence), eager["auc"], eager["c@1"], products[0], winner, products[1], *errors]
+        yield [f"`{name}`", eager["auc"], eager["c@1"], products[0], winner, products[1], *errors(usual)]
+
+
+def waiting() -> Iterator[list[object]]:
+    texts = corpus("modern/test/news/reference.jsonl.gz")
+    write_records("reference.jsonl", texts[:300])
+    write_records("few.jsonl", texts[:200])
+    write_records("pair.jsonl", [{"pair": [each["text"] for each in corpus("modern/test/news/texts.jsonl.gz")[:2]]}])
+    for name, command in (
+        ("One case", "stylo-verify pair.jsonl"),
+        ("One case, with 300 reference texts", "stylo-verify --reference reference.jsonl pair.jsonl"),
+        ("Training on 200 articles", "stylo-train verify -q few.jsonl -o model"),
+    ):
+        run = shell(command, one_core=True)
+        yield [name, f"{run.seconds:.1f} s", f"{run.peak_mb:.0f} MB"]
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["bundled", "methods", "foreign", "c50", "pan"]
+    parts = sys.argv[1:] or ["bundled", "methods", "foreign", "c50", "pan", "waiting"]
     with scratch():
         if "bundled" in parts:
             table("gutenberg-pairs", ["Words", *FIGURES, "CPU a pair"], bundled())
         if "methods" in parts:
             table("gutenberg-pairs, by method", ["Method", *FIGURES, "CPU a pair"], methods())
         if "foreign" in parts:
-            columns = [*FIGURES[3:], "Cllr"]
-            table("Other kinds of text: as it is, then with --reference", ["Pairs", *columns, *columns], foreign())
+            table("Narrow genres: as they are, then with --reference", ["Pairs", *FIGURES[3:] * 2], foreign())
         if "c50" in parts:
-            table("Trained on 25 journalists, tested on 25 others", ["Evidence", *FIGURES], c50())
+            header = ["Half", "Known texts", "AUC", "Cllr", *FIGURES[3:], "Training"]
+            table("Trained on 25 journalists, tested on 25 others", header, c50())
         if "pan" in parts:
-            header = ["Set", "Evidence", "AUC", "c@1", "Product", "Winner", "Product at defaults", *FIGURES[3:]]
+            header = ["Set", "AUC", "c@1", "Product", "Winner", "Product at defaults", *FIGURES[3:]]
             table("PAN, with both error rates at 0.5 and then at the defaults", header, pan())
+        if "waiting" in parts:
+            table("On one core", ["Command", "Time", "Memory"], waiting())

@@ -63,7 +63,7 @@ def known(once):
 @pytest.fixture(scope="session")
 def verify_model(once):
     known = documents(range(24))
-    return once("verify", lambda path: stylo("train", "verify", "--from-scratch", "-o", path, stdin=known))
+    return once("verify", lambda path: stylo("train", "verify", "--keep", "all", "-o", path, stdin=known))
 
 
 @pytest.fixture

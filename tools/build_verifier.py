@@ -1,10 +1,12 @@
 """Build the bundled verifier: python tools/build_verifier.py CORPORA FOLDER
 
-Spaces and cohorts come from modern/open and gutenberg. modern/dev, whose genres they never saw, sets the calibrations.
+Spaces and cohorts come from modern/open, gutenberg and federalist. modern/dev, whose genres they never saw, sets the
+calibrations.
 """
 
 import sys
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -23,23 +25,37 @@ from stylotools.verification import training
 from stylotools.verification.evidence import DEFAULT_PIECE, EVIDENCE
 from stylotools.verification.fusion import Cases, fuse, measured
 from stylotools.verification.held_out import HeldOut
-from stylotools.verification.peers import Crowd
+from stylotools.verification.peers import Crowd, Peers
 from stylotools.verification.piece import SCORE
 from stylotools.verification.population import described
-from stylotools.verification.trials import Writers, drawn_trials
+from stylotools.verification.trials import FOLDS, Trial, Writers, drawn_trials
 
 PROGRESS = Progress(verbose=True)
-LONGEST, LONGEST_BOOK = 6000, 16_000
+LONG, LONGEST, LONGEST_BOOK = 1400, 6000, 16_000
 SCHEDULE = Schedule(1200, 300, 2800)
-COHORT_OF_EACH = 16
+COHORT_OF_EACH, PAPERS_OF_EACH = 16, 14
 WRITERS_OF_EACH, REFERENCE_WRITERS = 150, 75
-# Prose on any subject is welcome, so only grammar and punctuation can put a text outside the general population.
-NO_LIMIT, ODDEST_ALONE, ODDEST_TOGETHER = 99.0, 4.5, 3.5
+# For one text and for both, on each gauge. Prose on any subject is welcome in the general population. The books are
+# strict about words, because modern stories would look alike among them, and have somewhere else to go.
+GENERAL_LIMITS = {"for_one": [99, 99, 4.5, 99, 7.5], "for_both": [99, 99, 3.5, 99, 5.5]}
+BOOK_LIMITS = {"for_one": [3.2, 3.2, 5.5, 4.2, 6.0], "for_both": [1.8, 1.8, 3.2, 2.5, 4.0]}
+# A narrow genre makes strangers look alike, without any limit, so "same" needs the wider margin.
+MARGINS = 2.1, 0.3
 
 
 def read(paths: list[Path]) -> list[Prepared]:
     PROGRESS.status(f"reading {paths[0].name}")
     return corpus.gather(corpus.training_text(PREPARE, record, keep_raw=True) for record in api.read(*paths))
+
+
+def essays(corpora: Path) -> Writers:
+    """They lend their period to the space. Each paper stands alone, so nothing is learnt of who wrote which."""
+    folders = sorted(corpora.glob("federalist/known/*"))
+    known = read([corpora / "federalist/known"])
+    papers = [
+        text for each in folders for text in [t for t in known if t.document.author == each.name][:PAPERS_OF_EACH]
+    ]
+    return Writers(papers, np.arange(len(papers)), np.zeros(len(papers), np.intp))
 
 
 def some_of(writers: Writers, count: int, seed: int) -> Writers:
@@ -64,6 +80,23 @@ def together(parts: list[Cases]) -> Cases:
     return Cases(figures, *(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
 
+def short_and_long(writers: Writers, wanted: int) -> list[Trial]:
+    """In long texts, what a genre shares outweighs the noise, and these sources have few long texts of their own."""
+    draw = np.random.default_rng(0)
+    long = drawn_trials(writers.lengthened(), LONGEST, wanted // 4, draw)
+    return drawn_trials(writers, LONGEST, wanted, draw) + [replace(trial, as_given=False) for trial in long]
+
+
+def with_long_works(source: Writers) -> Writers | None:
+    long = Writers.of([work for work in source.works if len(work) >= LONG] or source.works[:1])
+    return some_of(long, WRITERS_OF_EACH, 0) if (np.bincount(long.numbers) > 1).sum() >= 15 else None
+
+
+def without_folds(crowd: Crowd, writers: Writers, folds: frozenset[int]) -> Peers:
+    held = writers.only(np.isin(writers.numbers % FOLDS, list(folds)))
+    return crowd.without(crowd.writers_of((str(work.document.author) for work in held.works), ()))
+
+
 def general(sources: list[Writers], unseen: list[Writers], space: StyleSpace) -> training.Fitted:
     texts = [own.works[at] for source in sources for own in [some_of(source, COHORT_OF_EACH, 0)] for at in firsts(own)]
     peers = Crowd.of_texts(space, texts, np.arange(len(texts))).without()
@@ -71,11 +104,16 @@ def general(sources: list[Writers], unseen: list[Writers], space: StyleSpace) ->
     pieces = {name: piece.load()(0) for name, piece in EVIDENCE.items() if not piece.needs_reference}
     for source in unseen:
         PROGRESS.status("calibrating on a genre")
-        trials = drawn_trials(some_of(source, WRITERS_OF_EACH, 0), LONGEST, 6000, np.random.default_rng(0))
+        trials = short_and_long(some_of(source, WRITERS_OF_EACH, 0), 6000)
         parts.append(held_out.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, 600)))
-    cases = together(parts)
-    limits = ([NO_LIMIT, NO_LIMIT, oddest, NO_LIMIT] for oddest in (ODDEST_ALONE, ODDEST_TOGETHER))
-    experience = replace(held_out.experience(), for_one=next(limits), for_both=next(limits))
+    experience = replace(held_out.experience(), **GENERAL_LIMITS)
+    # In a genre that the space knows nothing shifts, so one writer's long texts look less alike than in a new genre.
+    for writers in filter(None, map(with_long_works, sources)):
+        trials = drawn_trials(writers, LONGEST, 1500, np.random.default_rng(0))
+        trials = [replace(trial, as_given=False) for trial in trials if len(trial.questioned.tokens) >= LONG]
+        familiar = HeldOut(writers, partial(without_folds, peers.crowd, writers), Progress())
+        parts.append(familiar.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, 100)))
+    cases = replace(together(parts), margins=MARGINS)
     return training.Fitted(
         described("general", experience, training.fusions_of(cases, None)),
         peers.crowd.contents("general") | held_out.lexicon(peers).contents("general/") | space.contents("general"),
@@ -94,9 +132,9 @@ def reference_cases(unseen: list[Writers], space: StyleSpace) -> Cases:
     for source in unseen:
         PROGRESS.status("calibrating with a reference")
         writers = some_of(source, REFERENCE_WRITERS, 1)
-        trials = drawn_trials(writers, LONGEST, 4000, np.random.default_rng(0))
+        trials = short_and_long(writers, 4000)
         held_out = training.held_out_among(writers, lambda _: space, Progress())
-        parts.append(held_out.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, 500)))
+        parts.append(held_out.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, 300)))
     return together(parts)
 
 
@@ -111,6 +149,7 @@ def books(writers: Writers) -> training.Fitted:
     held_out = training.held_out_among(writers, training.own_spaces(writers, WORD_RATES, LONGEST_BOOK, 0), PROGRESS)
     trials = drawn_trials(writers, LONGEST_BOOK, 24_000, np.random.default_rng(0))
     fitted = training.fit_population("books", "books", held_out, trials, None, 0, 2000)
+    fitted.description["experience"] |= BOOK_LIMITS
     return replace(fitted, files=fitted.files | fitted.space.contents("books"))
 
 
@@ -163,6 +202,6 @@ if __name__ == "__main__":
     seen, unseen = (
         [Writers.of(read([p])) for p in sorted(corpora.glob(f"modern/{part}/*.gz"))] for part in ("open", "dev")
     )
-    space = general_space(sources := [*seen, novels])
+    space = general_space(sources := [*seen, novels, essays(corpora)])
     fitted = {"books": books(novels), "general": general(sources, unseen, space)}
     write(assembled(sources, fitted, reference_cases(unseen, space)), sys.argv[2])

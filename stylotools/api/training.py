@@ -158,6 +158,7 @@ def train_unmask(
     **curve: Any,
 ) -> Record:
     """From labelled pairs or stored curves. `curve` is as for `Unmasker`."""
+    from stylotools.verification.unmasking.curves import load_kernels
     from stylotools.verification.unmasking.settings import Unmasking
     from stylotools.verification.unmasking.training import labelled_pair, side_lengths, train_unmasker
     from stylotools.verification.unmasking.unmasker import CurveMaker
@@ -174,6 +175,8 @@ def train_unmask(
         lengths = [tokens for both in progress.over(measured, "reading", "pairs") for tokens in both]
         usual = median_low(lengths) if lengths and not settings.classic else None
         make_curve = CurveMaker(settings, tokeniser, length or usual, seed)
+        if lengths and jobs > 1:
+            load_kernels()
         return map_every(lambda record: make_curve(check(record)), items, jobs)
 
     return _saved(folder, lambda: train_unmasker(progress.over(curves(), "unmasking", "pairs"), tokeniser, seed))

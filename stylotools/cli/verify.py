@@ -130,13 +130,22 @@ def verify(
 
 
 MANUAL = {
-    "EXPERIENCE": "The bundled model knows English books from Project Gutenberg, most of them fiction from before "
-    "1930. It declines most modern prose. For such text, fit a model with `stylo-train verify` if you have "
-    "labelled texts by a few dozen writers, or name unlabelled ones with `--reference`.\n\n"
+    "EXPERIENCE": "The bundled model judges English prose of about 200 words or more, modern or old, by its function "
+    "words, grammar and punctuation. It declines other languages, lists and code.\n\n"
+    "It cannot tell a writer's habits from a strict house style, such as a news agency's, and there it says same "
+    "too often. Before you rely on a same, name like texts by other writers with `--reference`, or fit a model to "
+    "them with `stylo-train verify`. Either also gives many more verdicts.\n\n"
     "With two operands, the first may be a folder of one writer's texts. When `--known` tries a text against many "
     "authors, they share the `--false-same` rate, so it holds for the text.",
+    "REFERENCE": "The verdict is same only if the questioned text is closer to the known ones than all but a share "
+    "`--false-same` of the reference texts are. A rate of 0.05 needs 19 writers, and 0.01 needs 99. If the reference "
+    "has authors with two works or more, different is bounded in the same way by their own texts.\n\n"
+    "The case's own writers, and whoever has a copy of one of its texts, are left out, so one archive can be both "
+    "`--known` and `--reference`. A text without an author counts as a writer of its own. Up to 400 texts are used, "
+    "and one more by each further writer up to 1,000.",
     "FIELDS": {
-        "known, questioned": "The author, ids and token count of each side.",
+        "known, questioned": "The author, ids and token count of each side. `misfits` lists any known text that is "
+        "unlike the rest, and may be by someone else.",
         "verdict": "same, different or undecided.",
         "reason": "Why it is undecided, and what to do next.",
         "value": "Above, below or exactly 0.5 to match the verdict, so the output is a valid PAN answers file.",
@@ -144,6 +153,12 @@ MANUAL = {
         "author as with two, and a negative number points to two. Null where the model has no experience.",
         "posterior": "The probability of one author, given `--prior`. Null where `log10_lr` is.",
         "band": "The two values of `log10_lr` between which these lengths and error rates allow no verdict.",
+        "population": "Which of the model's populations the case was judged in: books, general, or own.",
+        "impostors": "With `--reference`: the questioned text's `rank` in closeness to the known texts, `of` how many "
+        "texts with itself, and by how many other `writers`.",
+        "validation": "With a labelled reference: how its writers' own cases came out, with as many `known_texts` and "
+        "`tokens` as it allows. It has their counts, both error rates with 95% intervals, the share `answered`, "
+        "`cllr`, and in `tippett` the share of each kind of case at or above each `log10_lr`.",
         "evidence": "The raw figures of each method that was used.",
         "explanation": "With `--explain`: the patterns and passages for and against one author. See `stylotools`(5).",
         "stylo": "A `signature` of the version, model and settings, and how `held_out` pairs of this length scored.",

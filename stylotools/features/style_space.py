@@ -106,7 +106,7 @@ class StyleSpace:
 
     @property
     def settings(self) -> Record:
-        return {"blocks": self.ngrams.blocks, "power": self.power, "lengths": self.lengths, "damping": self.damping}
+        return {"blocks": self.ngrams.blocks} | {name: getattr(self, name) for name in _SETTINGS}
 
     def contents(self, name: str) -> dict[str, bytes]:
         arrays = {part: getattr(self, part) for part in _ARRAYS}
@@ -131,10 +131,11 @@ class StyleSpace:
         return rates
 
     def damped(self, standard: Vectors) -> Vectors:
-        return standard - (self.nuisance @ standard.T * np.float32(self.damping)).T @ self.nuisance
+        return np.asarray(standard - (self.nuisance @ standard.T * self.damping).T @ self.nuisance, np.float32)
 
     def directions(self, standard: Vectors) -> Vectors:
         return unit(self.damped(standard) * self.weights)
 
 
+_SETTINGS = ("power", "lengths", "damping")
 _ARRAYS = ("means", "scales", "nuisance", "weights")

@@ -126,6 +126,8 @@ def error_rates(batch: Batch) -> list[str]:
         )
         if record.get("adapted"):
             said.append("The model was adapted to unlabelled texts, so its errors may be two or three times as many.")
+        if record.get("unlabelled"):
+            said.append("The rate for “different” is the model’s own. It was not measured on the reference.")
     elif record.get("accuracy") is not None:
         wrong = 1 - record["accuracy"]
         said.append(

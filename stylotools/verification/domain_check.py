@@ -15,7 +15,13 @@ from stylotools.core.models import Model, pack_array
 from stylotools.features.calibration import Floats
 from stylotools.text.word_types import Strings, TypeColumn
 
-GAUGES = ("vocabulary", "words of another period or field", "grammar and punctuation", "its manner as a whole")
+GAUGES = (
+    "vocabulary",
+    "words of another period or field",
+    "grammar and punctuation",
+    "its manner as a whole",
+    "how much it repeats itself",
+)
 _RAREST = 2e-6
 _FOREIGN_RATIO = 1.5
 # On each gauge, the share of the population's own texts that pass alone, and as one of two that are both odd.
@@ -37,7 +43,8 @@ class WordUse:
     @classmethod
     def of(cls, tokens: Strings, general_rates: TypeColumn) -> Self:
         words, places = tokens[_IS_PLAIN_WORD(tokens)].distinct()
-        return cls(_KEYS(words), np.bincount(places).astype(np.float32) / max(1, len(places)), general_rates(words))
+        shares = np.asarray(np.bincount(places).astype(np.float32) / max(1, len(places)), np.float32)
+        return cls(_KEYS(words), shares, general_rates(words))
 
 
 @dataclass(frozen=True)

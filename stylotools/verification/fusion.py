@@ -13,15 +13,21 @@ from stylotools.verification.trials import FOLDS
 
 _PENALTY = 3.0
 _LEAST_IN_A_BAND = 250
-_MOST_BANDS = 6
+_MOST_BANDS = 8
 _LEAST_IN_A_GROUP = 100
 _USUAL_RATE = 0.05
 _SEVERAL = 3
+# Whatever the margin, no genre that was seen may exceed a rate by more than this factor.
+_WORST_GENRE = 1.7
 
 
 @dataclass(frozen=True)
 class Cases:
-    """Trials with their figures. A shape is known tokens, questioned tokens and known texts."""
+    """Trials with their figures. A shape is known tokens, questioned tokens and known texts.
+
+    If the groups are a sample of the genres that will be met, `margins` has how many deviations beyond the groups'
+    mean the thresholds of "same" and of "different" lie. Otherwise they are those of the worst group.
+    """
 
     figures: dict[str, Floats]
     shapes: Numbers
@@ -29,11 +35,12 @@ class Cases:
     writers: Numbers
     as_given: Flags
     groups: Numbers
+    margins: tuple[float, float] | None = None
 
     def only(self, chosen: Flags) -> "Cases":
         figures = {name: values[chosen] for name, values in self.figures.items()}
         labels = self.shapes[chosen], self.same[chosen], self.writers[chosen], self.as_given[chosen]
-        return Cases(figures, *labels, self.groups[chosen])
+        return Cases(figures, *labels, self.groups[chosen], self.margins)
 
     def inputs(self, pieces: list[str]) -> list[str]:
         return [name for name in self.figures if name.partition(".")[0] in pieces]
@@ -73,12 +80,16 @@ class Cases:
         return bands if all(0 < self.same[band].sum() < len(band) for band in bands) else [order]
 
 
-def tail_quantiles(ratios: Floats, weights: Floats, groups: Numbers) -> Floats:
-    """What the ratios exceed at each of RATES in the worst group: a user's pairs are of one genre, not the average."""
+def tail_quantiles(ratios: Floats, weights: Floats, groups: Numbers, margin: float | None = None) -> Floats:
+    """What the ratios exceed at each of RATES. A user's pairs are of one genre, and not of the average."""
     members = (groups == group for group in np.unique(groups))
     measured = [np.ones(len(groups), bool), *(own for own in members if own.sum() >= _LEAST_IN_A_GROUP)]
     found = [weighted_quantiles(ratios[own], 1 - np.array(RATES), weights[own]) for own in measured]
-    return np.asarray(np.max(found, axis=0).round(4))
+    if margin is None or len(found) < 4:
+        return np.asarray(np.max(found, axis=0).round(4))
+    edges = np.mean(found[1:], axis=0) + margin * np.std(found[1:], axis=0, ddof=1)
+    worst = np.interp(np.array(RATES) * _WORST_GENRE, RATES, np.max(found, axis=0))
+    return np.minimum.accumulate(np.maximum(edges, worst)).round(4)
 
 
 def _fresh(cases: Cases, inputs: list[str], weights: Floats) -> Fusion:
@@ -109,7 +120,10 @@ def fuse(cases: Cases, inputs: list[str], prior: Fusion | None = None) -> Fusion
 
     def tails(same: bool, sign: int) -> list[list[float]]:
         own = (band[cases.same[band] == same] for band in bands)
-        return [(sign * tail_quantiles(sign * ratios[at], weights[at], cases.groups[at])).tolist() for at in own]
+        margin = cases.margins[same] if cases.margins else None
+        return [
+            (sign * tail_quantiles(sign * ratios[at], weights[at], cases.groups[at], margin)).tolist() for at in own
+        ]
 
     return replace(
         fusion,

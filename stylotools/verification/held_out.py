@@ -50,9 +50,10 @@ class HeldOut:
             reached = (name for name in pieces if turns[at] < limits.get(name, len(trials)))
             for name, figure in numbers({name: pieces[name].figures(case) for name in reached}).items():
                 figures[name][at] = figure
-        labels = ([getattr(trial, name) for trial in trials] for name in ("same", "writers", "as_given", "group"))
+        labels = ((trial.same, trial.writers, trial.as_given, trial.group) for trial in trials)
+        same, writers, as_given, groups = map(np.array, zip(*labels, strict=True))
         ordered = {name: figures[name] for piece in pieces for name in figures if name.startswith(f"{piece}.")}
-        return Cases(ordered, shapes, *map(np.array, labels))
+        return Cases(ordered, shapes, same, writers, as_given, groups)
 
     def _each(self, trials: list[Trial]) -> Iterator[tuple[int, Case]]:
         by_folds = defaultdict(list)

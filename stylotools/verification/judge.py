@@ -7,6 +7,7 @@ import numpy as np
 
 from stylotools.core.errors import MisuseError
 from stylotools.core.models import Model
+from stylotools.core.records import Record
 from stylotools.features.calibration import Floats
 from stylotools.verification.evidence import DEFAULT_PIECE, EVIDENCE
 from stylotools.verification.evidence.style import Style
@@ -55,10 +56,13 @@ class PopulationJudge:
         if policy.method in EVIDENCE and EVIDENCE[policy.method].needs_reference:
             raise MisuseError(f"--method {policy.method} needs other writers' texts", "name them with --reference")
         self._policy, self._populations = policy, Population.all_of(model)
-        self._method = DEFAULT_PIECE if policy.method == "default" else policy.method
-        if self._method not in (fusions := self._populations[0].fusions):
+        self.method = DEFAULT_PIECE if policy.method == "default" else policy.method
+        if self.method not in (fusions := self._populations[0].fusions):
             raise MisuseError(f"the model has no method '{policy.method}'", f"use {', '.join(fusions)}")
-        self._pieces = {name: EVIDENCE[name].load()(policy.seed) for name in fusions[self._method].pieces}
+        self.pieces = {name: EVIDENCE[name].load()(policy.seed) for name in fusions[self.method].pieces}
+
+    def evidence(self, case: Case) -> dict[str, Record]:
+        return {name: piece.figures(case) for name, piece in self.pieces.items()}
 
     def __call__(self, case: Case, explain: bool) -> Finding:
         for population in self._populations:
@@ -66,11 +70,11 @@ class PopulationJudge:
                 break
         peers = population.crowd.without(population.crowd.writers_of(case.writers, case.texts))
         case = replace(case, peers=peers if len(set(peers.cohort.writers)) > 1 else population.crowd.without())
-        evidence = {name: piece.figures(case) for name, piece in self._pieces.items()}
-        reported = {"evidence": shown(evidence)} | ({"explanation": explained(self._pieces, case)} if explain else {})
+        evidence = self.evidence(case)
+        reported = {"evidence": shown(evidence)} | ({"explanation": explained(self.pieces, case)} if explain else {})
         if objection:
             return Finding(declined(f"{objection}; if it is prose, {_UNLIKE}") | reported)
-        fusion, tokens, figures = population.fusions[self._method], tokens_read(case, peers), numbers(evidence)
+        fusion, tokens, figures = population.fusions[self.method], tokens_read(case, peers), numbers(evidence)
         finding = self._policy.by_thresholds(fusion, [figures[name] for name in fusion.inputs], shape_of(tokens), case)
         return replace(
             finding,

@@ -84,8 +84,8 @@ class Crowd:
 
     def contents(self, name: str) -> dict[str, bytes]:
         """The lowest hashes are an even sample of the runs."""
-        runs = {"sketches": self.sketches, "sketched": self.sketched.astype(np.int16)}
-        arrays = {"directions": coded(self.directions), "writers": self.writers, "names": self.names}
+        runs: Record = {"sketches": self.sketches, "sketched": self.sketched.astype(np.int16)}
+        arrays: Record = {"directions": coded(self.directions), "writers": self.writers, "names": self.names}
         arrays |= {part: array[:_MOST_STORED_RUNS] for part, array in runs.items()}
         return {f"{name}/cohort/{part}.npy": pack_array(array) for part, array in arrays.items()}
 

@@ -31,7 +31,8 @@ def gauges(text: Prepared, lexicon: Lexicon, peers: Peers) -> list[float]:
     """One figure for each of GAUGES."""
     space, (point, products) = peers.crowd.space, peers.crowd.seen(text)
     words = WordUse.of(space.read(text).tokens, space.ngrams.word_rates.of_tokens)
-    return [*lexicon.gauges(words), float(np.log(point.distance + 1e-9)), -float(products[peers.kept].mean())]
+    manner = float(np.log(point.distance + 1e-9)), -float(products[peers.kept].mean()), point.consistency
+    return [*lexicon.gauges(words), *manner]
 
 
 def described(space_name: str, experience: Experience, fusions: dict[str, Fusion]) -> Record:
@@ -92,8 +93,8 @@ class Population:
     def _word_oddness(self, side: Side) -> Floats:
         read = list(map(self.space.read, side.separate))
         found = [self._lexicon.gauges(WordUse.of(text.tokens, self.word_rates.of_tokens)) for text in read]
-        oddness = self._experience.oddness(np.pad(found, ((0, 0), (0, 2))), size_terms(list(map(len, read))))
-        return np.append(oddness.mean(axis=0)[:2], [_USUAL, _USUAL])
+        oddness = self._experience.oddness(np.pad(found, ((0, 0), (0, 3))), size_terms(list(map(len, read))))
+        return np.append(oddness.mean(axis=0)[:2], [_USUAL] * 3)
 
     def _oddness(self, side: Side) -> Floats:
         found = [gauges(text, self._lexicon, self.crowd.without()) for text in side.separate]

@@ -6,9 +6,6 @@ import numpy as np
 
 from stylotools.features.calibration import Floats, Numbers, level_weights
 
-# A writer's texts are alike, so the new case weighs more than one text among many, though less than a whole writer.
-_NEW_CASE = 0.6
-
 
 def writers_needed(rate: float) -> int:
     """Even the best rank among n others comes by chance once in n + 1."""
@@ -17,9 +14,7 @@ def writers_needed(rate: float) -> int:
 
 def threshold(scores: Floats, writers: Numbers, rate: float) -> float:
     """What a new score must exceed to rank within the top `rate`, by texts and with each writer counting alike."""
-    order, count = np.argsort(-scores, kind="stable"), len(set(writers.tolist()))
-    weight = max(_NEW_CASE, count / len(scores))
-    by_writers = (level_weights(writers)[order].cumsum() * count + weight) / (count + weight)
-    by_texts = (np.arange(len(scores)) + 2) / (len(scores) + 1)
-    allowed = np.count_nonzero(np.maximum(by_writers, by_texts) <= rate + 1e-12)
+    order = np.argsort(-scores, kind="stable")
+    above = np.maximum(level_weights(writers)[order].cumsum() * len(scores), np.arange(len(scores)) + 1)
+    allowed = int(((above + 1) / (len(scores) + 1) <= rate + 1e-12).sum())
     return float(scores[order[min(allowed, len(scores) - 1)]])

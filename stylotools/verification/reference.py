@@ -1,19 +1,13 @@
 """Verdicts by a rank test among the user's own reference writers."""
 
-import hashlib
 from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
-import orjson
 from cachetools import LRUCache
 
-from stylotools.core.errors import MisuseError, RecordError, StyloError
 from stylotools.core.models import Model
 from stylotools.core.records import Record
-from stylotools.features import overlap
-from stylotools.features.prose_check import ProseCheck
-from stylotools.text.tokens import Prepared
 from stylotools.verification.evidence import DEFAULT_PIECE, EVIDENCE
 from stylotools.verification.judge import misfits, ratios_of, shape_of, tokens_read
 from stylotools.verification.panel import Panel, writer_of
@@ -21,35 +15,12 @@ from stylotools.verification.peers import Peers
 from stylotools.verification.piece import SCORE, Case, Ranking, Scores, shown
 from stylotools.verification.policy import Finding, Policy, declined, held_out_ratios
 from stylotools.verification.population import Population
-from stylotools.verification.rank_test import writers_needed
 from stylotools.verification.ratios import Fusion
+from stylotools.verification.reference_texts import FEWEST_WRITERS, Reference, too_few
 from stylotools.verification.validation import Local, validated
 
-_FEWEST_WRITERS = 8
-# With so many, a rate that needs more costs only the verdicts that depend on it, and not the run.
-_WORKABLE_WRITERS = 20
 # How far below the reference's own texts, in deviations, both sides may lie from its mean.
 _STRANGEST = 2.5
-
-
-def _usable(texts: list[Prepared], prose: ProseCheck) -> list[Prepared]:
-    """Without copies, and in an order that depends on their content alone."""
-    texts = sorted((text for text in texts if not prose.objection(text.tokens)), key=_digest)
-    copies = {second for _, second in overlap.duplicates([overlap.sketch(text.tokens) for text in texts])}
-    return [text for index, text in enumerate(texts) if index not in copies]
-
-
-def _digest(text: Prepared) -> bytes:
-    return hashlib.sha256(" ".join(text.tokens).encode()).digest()
-
-
-def _too_few(have: int, rate: float, verdict: str, kind: str = "writers") -> str | None:
-    if have >= writers_needed(rate):
-        return None
-    return (
-        f"to say '{verdict}' at an error rate of {rate:.3g}, the reference needs {writers_needed(rate)} {kind}, "
-        f"and it has {have}; add writers, or accept a higher rate"
-    )
 
 
 @dataclass(frozen=True)
@@ -62,55 +33,36 @@ class _Bound:
 
 
 class ReferenceJudge:
-    def __init__(self, model: Model, policy: Policy, texts: list[Prepared], match: str | None = None) -> None:
+    def __init__(self, model: Model, policy: Policy, reference: Reference) -> None:
         self._piece = DEFAULT_PIECE if policy.method == "default" else policy.method
-        if self._piece not in (fusions := model["with_reference"]):
-            raise MisuseError(f"--method {policy.method} cannot be used with --reference", f"use {', '.join(fusions)}")
-        self._policy, self._match, self._fusion = policy, match, Fusion(**fusions[self._piece])
+        self._policy, self._reference = policy, reference
+        self._fusion = Fusion(**model["with_reference"][self._piece])
         self._ranking = cast(Ranking, EVIDENCE[self._piece].load()(policy.seed))
-        self._texts = _usable(texts, prose := ProseCheck.of(model["valid_for"]))
-        writers, needed = len(set(map(writer_of, self._texts))), max(_FEWEST_WRITERS, writers_needed(policy.false_same))
-        if writers < min(needed, _WORKABLE_WRITERS):
-            raise StyloError(
-                f"the reference has usable text by at most {writers} writers, and needs {needed} for a false-same "
-                f"rate of {policy.false_same:g}",
-                f"add writers, with texts of at least {prose.shortest} tokens in the model's language",
-            )
-        if match and not any(match in text.document.fields for text in self._texts):
-            raise StyloError(f"no reference text has a field '{match}' to match on")
-        self.shortfall = _too_few(writers, policy.false_same, "same")
         self._populations = Population.all_of(model)
-        self._population = Population.suiting(self._populations, self._texts)
+        self._population = Population.suiting(self._populations, reference.texts)
         self._panels, self._bounds = LRUCache[bytes, Panel | None](4), LRUCache[object, _Bound | None](256)
-        labels = ((writer_of(text)[1] if text.document.author else "", self._kind(text)) for text in self._texts)
-        content = [*map(_digest, self._texts), *(name.encode() + kind for name, kind in labels)]
-        self.digest = hashlib.sha256(b"\n".join(content)).hexdigest()[:12]
-        if not match:
-            self._panel(orjson.dumps(None))  # now, so that workers inherit it
-
-    def _kind(self, text: Prepared) -> bytes:
-        return orjson.dumps(text.document.fields.get(self._match or ""))
+        if not reference.match:
+            self._panel(reference.kind(reference.texts[0]))  # now, so that workers inherit it
 
     def _panel(self, kind: bytes) -> Panel | None:
         if kind not in self._panels:
-            writers = {writer_of(text) for text in self._texts if self._kind(text) == kind}
-            evidence = self._piece, self._ranking, self._fusion
+            texts, kind_of = self._reference.texts, self._reference.kind
+            writers, evidence = (
+                {writer_of(t) for t in texts if kind_of(t) == kind},
+                (self._piece, self._ranking, self._fusion),
+            )
             self._panels[kind] = (
-                Panel(self._texts, lambda text: self._kind(text) == kind, self._population.space, evidence)
-                if len(writers) >= _FEWEST_WRITERS
+                Panel(texts, lambda text: kind_of(text) == kind, self._population.space, evidence)
+                if len(writers) >= FEWEST_WRITERS
                 else None
             )
         return self._panels[kind]
 
     def __call__(self, case: Case, explain: bool) -> Finding:
-        if self._match and self._match not in (case.labels or {}):
-            raise RecordError(f"the questioned text has no '{self._match}' to match on", "add it, or leave out --match")
-        panel = self._panel(kind := orjson.dumps((case.labels or {}).get(self._match or "")))
+        panel = self._panel(kind := self._reference.kind_of_case(case))
         absent = panel.crowd.writers_of(case.writers, case.texts) if panel else frozenset()
-        if not panel or len(set(panel.crowd.writers[panel.alike].tolist()) - absent) < _FEWEST_WRITERS - 2:
-            alike = f" whose {self._match} is {kind.decode()}" if self._match else ""
-            needed = max(_FEWEST_WRITERS, writers_needed(self._policy.false_same))
-            return Finding(declined(f"the reference has too few other writers{alike}, and needs {needed}; add some"))
+        if not panel or len(set(panel.crowd.writers[panel.alike].tolist()) - absent) < FEWEST_WRITERS - 2:
+            return self._reference.lacking(kind)
         peers = panel.crowd.without(absent)
         case, tokens = replace(case, peers=peers), tokens_read(case, peers)
         compare, known = self._ranking.comparison(case.texts, peers), list(range(len(tokens) - 1))
@@ -139,7 +91,7 @@ class ReferenceJudge:
     def _bound(
         self, panel: Panel, kind: bytes, tokens: list[int], absent: frozenset[int], candidates: int
     ) -> _Bound | None:
-        if panel.writers_with_two_works < _FEWEST_WRITERS:
+        if panel.writers_with_two_works < FEWEST_WRITERS:
             return None
         count, length = panel.nearest_shape(tokens)
         if (key := (kind, count, length, absent, candidates)) not in self._bounds:
@@ -167,10 +119,10 @@ class ReferenceJudge:
         if ratio > 0:
             # Both ratios may have met the limit of what the model can vouch for, so the scores decide.
             high = min(high, round(ratio - 0.001, 3)) if score[0] > needed else max(high, ratio)
-            reason = _too_few(writers, rate, "same")
+            reason = too_few(writers, rate, "same")
         else:
             able = panel.writers_with_two_works
-            reason = _too_few(able, policy.false_different, "different", "writers with two works") if bound else None
+            reason = too_few(able, policy.false_different, "different", "writers with two works") if bound else None
         rank = {"rank": int((scores.impostors[alike] >= score[0]).sum()) + 1, "of": int(alike.sum()) + 1}
         fields = policy.verdict(ratio, (low, high), reason) | {"impostors": rank | {"writers": writers}}
         if bound:

@@ -19,6 +19,8 @@ from stylotools.text.word_types import Strings, current_types
 
 Fact = TypeVar("Fact")
 
+# Shared passages are cut out if they are more than a stray quotation, and end the comparison if they are much of it.
+QUOTED, COPIED = 0.005, 0.3
 _CACHE_BYTES = 60_000_000
 _BYTES_A_TOKEN, _BYTES_A_TEXT = 40, 200_000
 # Compression and unmasking depend on length, so each reads at most this much of a side.
@@ -63,6 +65,11 @@ class Side:
         share = min(1, _EXCERPT_TOKENS / max(1, len(self.tokens)))
         margins = [int(len(text) * (1 - share) / 2) for text in self.texts]
         return Strings.joined([text.elided[at : len(text) - at] for text, at in zip(self.texts, margins, strict=True)])
+
+    def shared_with(self, other: "Side") -> tuple[overlap.Hashes, float]:
+        """The runs of words that both have, and what share of the shorter side they are."""
+        shared = overlap.shared(self.shingles, other.shingles)
+        return shared, len(shared) / max(1, min(len(self.shingles), len(other.shingles)))
 
     def without(self, runs: overlap.Hashes) -> "Side":
         return Side([_only(text, overlap.outside(text.tokens, runs)) for text in self.texts])

@@ -13,7 +13,7 @@ from stylotools.features.pairs import draw_trials
 from stylotools.features.style_fitting import SHORTEST
 from stylotools.features.style_space import sampled
 from stylotools.text.tokens import Prepared, joined
-from stylotools.verification.sides import Side
+from stylotools.verification.sides import QUOTED, Side
 
 FOLDS = 5
 _KNOWN_COUNTS = (1, 1, 1, 1, 2, 2, 3, 3, 4, 5, 7, 10)
@@ -44,6 +44,14 @@ class Writers:
         return Writers(
             [work for work, own in zip(self.works, kept, strict=True) if own], self.numbers[kept], self.kinds[kept]
         )
+
+    def lengthened(self) -> "Writers":
+        """Two to four long works for each writer who has enough short ones to make them of."""
+        own = (np.flatnonzero(self.numbers == number) for number in np.unique(self.numbers))
+        groups = [group for at in own if len(at) >= 4 for group in np.array_split(at, min(4, max(2, len(at) // 3)))]
+        firsts = [group[0] for group in groups]
+        works = [joined([self.works[at] for at in group]) for group in groups]
+        return Writers(works, self.numbers[firsts], self.kinds[firsts])
 
     @property
     def count(self) -> int:
@@ -94,7 +102,9 @@ def drawn_trials(writers: Writers, longest: int, wanted: int, draw: np.random.Ge
                 bool(is_whole[at] and is_whole[known].mean() >= 0.5),
             )
             trials.append(Trial(side, sides[at], both, both[0] == both[1], whole, int(groups[works[at]])))
-    return [trials[at] for at in np.sort(draw.permutation(len(trials))[:wanted])]
+    chosen = (trials[at] for at in np.sort(draw.permutation(len(trials))[:wanted]))
+    # Shared passages are cut from a user's case, and would make these look easier.
+    return [trial for trial in chosen if trial.known.shared_with(trial.questioned)[1] < QUOTED]
 
 
 def _content(text: Prepared) -> str:

@@ -73,7 +73,7 @@ def validated(trials: Trials, false_different: float) -> tuple[Record, Record]:
         said_same[own] = ratios[own] > np.maximum(0, local(trials.outranks[own]))
         said_different[own] = ratios[own] < local.low
     same, weights, writers = trials.same, trials.weights, trials.writers[:, 0]
-    points = np.linspace(*np.quantile(ratios, [0.005, 0.995]), _TIPPETT_POINTS).round(2)
+    points = np.linspace(np.quantile(ratios, 0.005), np.quantile(ratios, 0.995), _TIPPETT_POINTS).round(2)
     above = [(ratios[own] >= points[:, None]) @ weights[own] * 2 for own in (same, ~same)]
     summary = {
         "writers": trials.true_writers,

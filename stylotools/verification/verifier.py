@@ -6,18 +6,15 @@ from stylotools.core.documents import Pair
 from stylotools.core.errors import MisuseError, RecordError
 from stylotools.core.models import Model
 from stylotools.core.records import Record, refuse_overwriting, signature
-from stylotools.features import overlap
 from stylotools.features.prose_check import ProseCheck
 from stylotools.text.preparation import Preparation
 from stylotools.text.tokens import Prepared
 from stylotools.verification.answers import answer
 from stylotools.verification.piece import Case
 from stylotools.verification.policy import Finding, Judge, Policy, declined
-from stylotools.verification.sides import Side, SideReader
+from stylotools.verification.sides import COPIED, QUOTED, Side, SideReader
 
 _RESULT_FIELDS = ("known", "questioned", "verdict", "value", "reason", "log10_lr", "posterior", "evidence", "band")
-# Shared passages are cut out if they are more than a stray quotation, and end the comparison if they are much of it.
-_QUOTED, _COPIED = 0.005, 0.3
 
 
 def _judge_for(
@@ -36,11 +33,14 @@ def _judge_for(
         from stylotools.verification.judge import PopulationJudge
 
         return PopulationJudge(model, policy), signature(model.hash, asdict(policy)), None
+    from stylotools.verification.impostors import ImpostorJudge
     from stylotools.verification.reference import ReferenceJudge
+    from stylotools.verification.reference_texts import Reference
 
-    judge = ReferenceJudge(model, policy, reference, match)
-    settings = asdict(policy) | {"reference": judge.digest} | ({"match": match} if match else {})
-    return judge, signature(model.hash, settings), judge.shortfall
+    others = Reference(reference, ProseCheck.of(model["valid_for"]), policy.false_same, match)
+    settings = asdict(policy) | {"reference": others.digest} | ({"match": match} if match else {})
+    judge = ReferenceJudge if policy.method in ("default", *model["with_reference"]) else ImpostorJudge
+    return judge(model, policy, others), signature(model.hash, settings), others.shortfall
 
 
 class Verifier:
@@ -89,12 +89,11 @@ class Verifier:
         for name, side in (("known", known), ("questioned", questioned)):
             if objection := side.fact(self._objection):
                 return f"the {name} {objection}"
-        shared = overlap.shared(known.shingles, questioned.shingles)
-        copied = len(shared) / max(1, min(len(known.shingles), len(questioned.shingles)))
-        if copied >= _COPIED:
+        shared, copied = known.shared_with(questioned)
+        if copied >= COPIED:
             cause = f"{copied:.0%} of one text is copied from the other, which says nothing of who wrote it"
             return f"{cause}; remove the shared passages, or use other known texts"
-        if copied >= _QUOTED and (objection := self._objection(questioned := questioned.without(shared))):
+        if copied >= QUOTED and (objection := self._objection(questioned := questioned.without(shared))):
             return f"without the passages that it shares, the questioned {objection}"
         candidates = pair.stages.get("pair", {}).get("candidates")
         writers = frozenset(filter(None, (document.author for document in pair.known + pair.questioned)))

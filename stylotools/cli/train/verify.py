@@ -19,8 +19,12 @@ from stylotools.cli.train.destination import Destination, destination_options
     metavar="FIELD",
     help="Pair different authors only within a value of this field, such as genre, and keep the error rates in each.",
 )
-@click.option("--from-scratch", is_flag=True, help="Do not build on the bundled model, even where that would help.")
-@eliding_options("all")
+@click.option(
+    "--from-scratch",
+    is_flag=True,
+    help="Learn the style space from these texts, as other languages and --keep do, and not borrow the bundled one.",
+)
+@eliding_options("function words alone")
 @seed_option
 @tagging_options
 @input_options
@@ -38,7 +42,7 @@ def verify(
     """Fit a verifier to your own population, from labelled documents or labelled pairs.
 
     It needs at least eight authors, and does well with a few dozen who have several works each. It reports the
-    error rates to expect, measured on authors that were held out.
+    error rates to expect, measured on authors who set neither its weights nor its thresholds.
     """
     from stylotools import api
 

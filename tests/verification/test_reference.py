@@ -1,0 +1,94 @@
+"""--reference: the rank test, and the validation that a labelled reference allows."""
+
+import numpy as np
+import pytest
+from population import documents, pairs, written_by
+from support import save, stylo
+
+from stylotools import api
+from stylotools.verification.rank_test import threshold, writers_needed
+
+LABELLED = documents(range(200, 240), works=3, genre=1)
+CASES = pairs(range(100, 130), genre=1)
+
+
+def test_the_rank_test_keeps_to_its_rate_when_writers_texts_are_alike():
+    draw, writers, wrong = np.random.default_rng(0), np.repeat(np.arange(40), np.tile([1, 2, 4, 9], 10)), []
+    for _ in range(3000):
+        scores = draw.normal(size=40)[writers] * 0.6 + draw.normal(size=len(writers)) * 0.8
+        wrong.append((draw.normal(size=50) > threshold(scores, writers, 0.05)).mean())
+    assert 0.03 < np.mean(wrong) <= 0.052
+    assert threshold(np.arange(39.0), np.arange(39), 0.05) == 37
+    assert [writers_needed(rate) for rate in (0.05, 0.01, 0.03)] == [19, 99, 33]
+
+
+def test_an_unlabelled_reference_makes_another_genre_answerable(verify_model, tmp_path):
+    others = [{"text": each["text"]} for each in documents(range(200, 260), works=1, genre=1)]
+    flags = ["-m", verify_model, "--reference"]
+    answers = stylo("verify", *flags, save(tmp_path / "r.jsonl", others), stdin=CASES)
+    scores = stylo("score", stdin=answers.stdout).record
+    assert scores["lr_auc"] > 0.8 and scores["answered"] > 0.3 and scores["false_same"] <= 0.1
+    for each in (each for each in answers.records if each["log10_lr"] is not None):
+        assert each["impostors"]["of"] == 61 and "validation" not in each
+        assert each["verdict"] != "same" or each["impostors"]["rank"] <= 0.05 * 61
+    stylo("report", "-o", tmp_path / "r.html", stdin=answers.stdout)
+    assert "not measured on the reference" in (tmp_path / "r.html").read_text()
+    assert "needs 19" in stylo("verify", *flags, save(tmp_path / "few.jsonl", others[:5]), status=1).stderr
+
+
+def test_a_labelled_reference_validates_cases_of_the_same_shape(verify_model):
+    verifier = api.Verifier(verify_model, reference=LABELLED)
+    scores = api.score(list(map(verifier, CASES)))
+    assert scores["answered"] > 0.6 and scores["false_same"] <= 0.1 and scores["false_different"] <= 0.1
+    known = [written_by(100, work, genre=1) for work in range(2)]
+    one, two = (verifier.compare(side, written_by(100, 5, genre=1))["validation"] for side in (known[:1], known))
+    short = verifier.compare(*(written_by(100, work, 250, genre=1) for work in (0, 1)))["validation"]
+    assert (one["known_texts"], two["known_texts"], one["writers"]) == (1, 2, 40)
+    assert short["tokens"] < 300 < one["tokens"] and two["cllr"] < one["cllr"] < short["cllr"]
+    for error in (one["false_same"], one["false_different"]):
+        assert error["interval"][0] <= error["rate"] <= min(0.1, error["interval"][1])
+    same, different = (np.array(one["tippett"][name]) for name in ("same", "different"))
+    assert (np.diff(same) <= 0).all() and (same >= different).all() and same[0] == 1 and different[-1] == 0
+
+
+def test_a_rate_that_needs_more_writers_says_how_many(verify_model, tmp_path):
+    flags = ["-m", verify_model, "--reference", save(tmp_path / "r.jsonl", LABELLED), "--false-same", 0.01]
+    run = stylo("verify", *flags, stdin=CASES[:1])
+    assert run.record["verdict"] == "undecided"
+    assert "needs 99 writers, and it has 40" in run.record["reason"] and "needs 99" in run.stderr
+
+
+def test_an_archive_serves_as_known_and_reference_at_once(verify_model, tmp_path):
+    archive = save(tmp_path / "archive.jsonl", LABELLED)
+    inbox = [{"claimed_author": "200", "text": written_by(author, 7, genre=1)} for author in (200, 100)]
+    both = stylo("verify", "-m", verify_model, "--known", archive, "--reference", archive, "-j2", stdin=inbox).records
+    assert [each["verdict"] for each in both] == ["same", "different"]
+    assert both[0]["impostors"] == {"rank": 1, "of": 118, "writers": 39} and both[0]["validation"]["writers"] == 39
+    nameless = api.Verifier(verify_model, reference=LABELLED).compare(LABELLED[0]["text"], inbox[0]["text"])
+    assert nameless["impostors"]["writers"] == 39
+
+
+def test_the_references_order_and_copies_change_nothing(verify_model):
+    plain, mixed = (api.Verifier(verify_model, reference=own) for own in (LABELLED, LABELLED[::-1] + LABELLED[:9]))
+    assert plain(CASES[0]) == mixed(CASES[0])
+
+
+def test_a_shared_subject_is_not_taken_for_a_shared_author(verify_model):
+    reference = [
+        each | {"id": None, "task": genre}
+        for genre in (1, 2, 3)
+        for each in documents(range(100 * genre + 100, 100 * genre + 130), 1, genre=genre)
+    ]
+    verifier = api.Verifier(verify_model, reference=reference, match="task")
+    answers = [verifier(each | {"task": 1}) for each in CASES if not each["same"]]
+    assert sum(each["verdict"] == "same" for each in answers) <= 3 and answers[0]["impostors"]["of"] == 31
+    assert abs(np.mean([each["evidence"]["style"]["cosine"] for each in answers])) < 0.05
+    assert "too few other writers whose task is 9" in verifier(CASES[0] | {"task": 9})["reason"]
+    with pytest.raises(api.RecordError, match="no 'task'"):
+        verifier(CASES[0])
+
+
+def test_a_reference_of_another_kind_gives_no_ratio(verify_model):
+    verifier = api.Verifier(verify_model, reference=LABELLED)
+    answers = list(map(verifier, pairs(range(100, 105), genre=2)))
+    assert all(each["log10_lr"] is None and "unlike the reference" in each["reason"] for each in answers)
