@@ -78,6 +78,6 @@ if __name__ == "__main__":
     split, extra = (sys.argv[1:] or ["test"])[0], " ".join(sys.argv[2:])
     with scratch():
         for title, flags in (("No reference", ""), ("With each source's reference", "--reference reference.jsonl")):
-            if flags or "grammar" not in extra:
+            if flags or not ("grammar" in extra or "--reference" in extra):
                 header = ["Source", *FIGURES.values(), "CPU a case"]
                 table(f"{title}: one known text / several", header, rows(split, f"{flags} {extra}"))

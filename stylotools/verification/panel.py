@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, zip_longest
+from functools import cached_property
+from itertools import chain, combinations, zip_longest
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from stylotools.verification.peers import Crowd
 from stylotools.verification.piece import SCORE, Comparison, Ranking
 from stylotools.verification.rank_test import threshold
 from stylotools.verification.ratios import Fusion
+from stylotools.verification.sides import QUOTED, Side
 from stylotools.verification.validation import Trials
 
 _MOST_TEXTS, _MOST_WRITERS, _MOST_OF_A_WRITER = 400, 1000, 11
@@ -73,6 +75,16 @@ class Panel:
     def writers_with_two_works(self) -> int:
         return int((self._held > 1).sum())
 
+    @cached_property
+    def _quoting(self) -> Flags:
+        """Which texts share passages with others by their writer. Those would be cut from a user's case."""
+        quoting = np.zeros((len(self.alike),) * 2, bool)
+        for writer in np.flatnonzero(self._held > 1):
+            sides = {at: Side([self.crowd.texts[at]]) for at in np.flatnonzero(self.crowd.writers == writer).tolist()}
+            for one, other in combinations(sides, 2):
+                quoting[one, other] = quoting[other, one] = sides[one].shared_with(sides[other])[1] >= QUOTED
+        return quoting
+
     def nearest_shape(self, tokens: list[int]) -> tuple[int, int]:
         """How many known texts, and how many tokens at most, make trials that are like this case and no easier."""
         count = len(tokens) - 1
@@ -110,6 +122,8 @@ class Panel:
         tokens = [min(length, len(self.crowd.texts[at])) for at in members.tolist()]
         draw = np.random.default_rng([self._ranking.seed, fold])
         for known, questioned in draw_trials(writers, self._works[members], [count] * 3, draw, self.alike[members]):
+            if not (questioned := [at for at in questioned if not self._quoting[members[at], members[known]].any()]):
+                continue
             scores = compare(known, questioned)
             shapes = [shape_of([tokens[each] for each in (*known, at)]) for at in questioned]
             needed = np.full(len(questioned), self.outranking(scores.impostors, scores.places, false_same))

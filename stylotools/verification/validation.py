@@ -14,6 +14,8 @@ from stylotools.verification.rank_test import threshold
 # The model's own calibration counts for as much as this many cases.
 _TRUST_IN_THE_MODEL = 4.0
 _TIPPETT_POINTS = 25
+# Some writers are steady and some are not, so one writer's own cases are far from independent.
+_WRITERS_SHARE = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class Local:
         counted = trials.weights * 4 * trials.true_writers
         offset, slope = logistic_weights(inputs, trials.same, counted, _TRUST_IN_THE_MODEL, np.array([0.0, 1.0]))
         slope = max(slope, 0.05)
-        low = -threshold(-trials.ratios[trials.same], trials.writers[trials.same, 0], false_different)
+        low = -threshold(-trials.ratios[trials.same], trials.writers[trials.same, 0], false_different, _WRITERS_SHARE)
         return cls(float(offset), float(slope), min(0.0, float(offset + slope * low)))
 
     def __call__(self, ratios: Floats) -> Floats:
