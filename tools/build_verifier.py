@@ -39,6 +39,9 @@ WRITERS_OF_EACH, REFERENCE_WRITERS = 150, 75
 # strict about words, because modern stories would look alike among them, and have somewhere else to go.
 GENERAL_LIMITS = {"for_one": [99, 99, 4.5, 99, 7.5], "for_both": [99, 99, 3.5, 99, 5.5]}
 BOOK_LIMITS = {"for_one": [3.2, 3.2, 5.5, 4.2, 6.0], "for_both": [1.8, 1.8, 3.2, 2.5, 4.0]}
+# A long book stands out for its own subject, and long modern prose still lies far beyond it. So the spread of the two
+# gauges of words widens with length, by these shares of the length terms.
+BOOK_WIDENING = np.outer([0.12, 0, 0.06], [1, 1, 0, 0, 0])
 # A narrow genre makes strangers look alike, without any limit, so "same" needs the wider margin.
 MARGINS = 2.1, 0.3
 
@@ -149,7 +152,8 @@ def books(writers: Writers) -> training.Fitted:
     held_out = training.held_out_among(writers, training.own_spaces(writers, WORD_RATES, LONGEST_BOOK, 0), PROGRESS)
     trials = drawn_trials(writers, LONGEST_BOOK, 24_000, np.random.default_rng(0))
     fitted = training.fit_population("books", "books", held_out, trials, None, 0, 2000)
-    fitted.description["experience"] |= BOOK_LIMITS
+    experience = fitted.description["experience"]
+    experience |= BOOK_LIMITS | {"log_spread": (experience["log_spread"] + BOOK_WIDENING).round(6).tolist()}
     return replace(fitted, files=fitted.files | fitted.space.contents("books"))
 
 

@@ -5,13 +5,27 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from stylotools.core.records import Record
-from stylotools.features.calibration import Flags, Floats, Numbers, logistic_weights, share_interval, weighted_quantiles
+from stylotools.features.calibration import (
+    Flags,
+    Floats,
+    Numbers,
+    between_rows,
+    logistic_weights,
+    share_interval,
+    weighted_quantiles,
+)
 from stylotools.features.folds import author_folds
 from stylotools.features.ratio_metrics import cllr, equal_error_rate
 from stylotools.verification.ratios import RATES, Fusion, design, length_terms
 from stylotools.verification.trials import FOLDS
 
 _PENALTY = 3.0
+# Among their own writers, genres differ in a ratio's offset and slope by about one over the root of this.
+_TRUST_IN_THE_PRIOR = 20.0
+# The thresholds that many genres needed count for as much as so many of the user's writers.
+_PRIOR_WRITERS = 40
+# A fresh calibration has many more weights to go wrong, so its held-out Cllr must be at most this share of the prior's.
+_CLEARLY_BETTER = 0.95
 _LEAST_IN_A_BAND = 250
 _MOST_BANDS = 8
 _LEAST_IN_A_GROUP = 100
@@ -80,6 +94,14 @@ class Cases:
         return bands if all(0 < self.same[band].sum() < len(band) for band in bands) else [order]
 
 
+@dataclass(frozen=True)
+class Prior:
+    """A calibration from many genres. It always has a say in the thresholds."""
+
+    fusion: Fusion
+    lends_weights: bool
+
+
 def tail_quantiles(ratios: Floats, weights: Floats, groups: Numbers, margin: float | None = None) -> Floats:
     """What the ratios exceed at each of RATES. A user's pairs are of one genre, and not of the average."""
     members = (groups == group for group in np.unique(groups))
@@ -107,15 +129,35 @@ def _adjusted(prior: Fusion, cases: Cases, weights: Floats) -> Fusion:
     """A few writers can shift and scale ratios. What length and more known texts are worth stays as many showed it."""
     ratios = prior.uncapped(cases.columns(prior.inputs), cases.shapes)
     inputs = np.stack([np.ones(len(ratios)), ratios], axis=1) * np.log(10)
-    offset, slope = logistic_weights(inputs, cases.same, weights, _PENALTY, np.array([0.0, 1.0]))
+    offset, slope = logistic_weights(inputs, cases.same, weights, _TRUST_IN_THE_PRIOR, np.array([0.0, 1.0]))
     adjusted = np.array(prior.weights) * max(slope, 0.05)
     adjusted[0] += offset
     return replace(prior, weights=adjusted.round(6).tolist())
 
 
-def fuse(cases: Cases, inputs: list[str], prior: Fusion | None = None) -> Fusion:
+def _cautious(own: Fusion, prior: Fusion, writers: int) -> Fusion:
+    """A few writers seldom include the hardest, so thresholds that are bolder than the prior's lean toward them."""
+    lean, tables = _PRIOR_WRITERS / (_PRIOR_WRITERS + writers), {}
+    for name, further in (("same_above", np.maximum), ("different_below", np.minimum)):
+        ours = np.array(getattr(own, name))
+        usual = np.array([between_rows(length, prior.lengths, getattr(prior, name)) for length in own.lengths])
+        tables[name] = further(ours, ours + lean * (usual - ours)).round(4).tolist()
+    return replace(own, **tables)
+
+
+def best_start(cases: Cases, inputs: list[str], prior: Fusion | None) -> tuple[Prior | None, Record]:
+    """Whether to keep the prior's weights or to fit afresh, and the errors of that choice."""
+    starts = [Prior(prior, True), Prior(prior, False)] if prior else [None]
+    found = [measured(cases, inputs, start) for start in starts]
+    costs = [each["whole_texts"].get("cllr") or 1 for each in found]
+    chosen = -1 if costs[-1] < _CLEARLY_BETTER * costs[0] else 0
+    return starts[chosen], found[chosen]
+
+
+def fuse(cases: Cases, inputs: list[str], prior: Prior | None = None) -> Fusion:
     weights = cases.weights * sum(cases.independent())
-    fusion = _adjusted(prior, cases, weights) if prior else _fresh(cases, inputs, weights)
+    adjusts = prior and prior.lends_weights
+    fusion = _adjusted(prior.fusion, cases, weights) if prior and adjusts else _fresh(cases, inputs, weights)
     ratios, bands = fusion.uncapped(cases.columns(fusion.inputs), cases.shapes), cases.bands()
 
     def tails(same: bool, sign: int) -> list[list[float]]:
@@ -125,16 +167,17 @@ def fuse(cases: Cases, inputs: list[str], prior: Fusion | None = None) -> Fusion
             (sign * tail_quantiles(sign * ratios[at], weights[at], cases.groups[at], margin)).tolist() for at in own
         ]
 
-    return replace(
+    fusion = replace(
         fusion,
         lengths=[round(float(length_terms(cases.shapes[band])[:, 0].mean()), 4) for band in bands],
         same_above=tails(False, 1),
         different_below=tails(True, -1),
         trials=cases.independent(),
     )
+    return _cautious(fusion, prior.fusion, len(np.unique(cases.writers[cases.same]))) if prior else fusion
 
 
-def measured(cases: Cases, inputs: list[str], prior: Fusion | None = None, by_group: bool = False) -> Record:
+def measured(cases: Cases, inputs: list[str], prior: Prior | None = None, by_group: bool = False) -> Record:
     """The errors at the default rates. A case's weights and thresholds come from cases without its writers or group."""
     ratios, verdicts = np.full(len(cases.same), np.nan), np.zeros(len(cases.same))
     held = np.repeat(cases.groups[:, None], 2, axis=1) if by_group else cases.writers

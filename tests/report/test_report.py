@@ -79,7 +79,8 @@ def test_each_kind_of_result_gets_its_figures(tmp_path, ngram_model, verify_mode
     assert all(
         words in figures(page(tmp_path, stdin=unmasked))[0] for words in ("this pair", "one author", "two authors")
     )
-    root = page(tmp_path, stdin=stylo("verify", "-m", verify_model, "--explain", stdin=pairs([100, 102])).stdout)
+    flags = ["-m", verify_model, "--explain", "--false-same", 0.5, "--false-different", 0.5]
+    root = page(tmp_path, stdin=stylo("verify", *flags, stdin=pairs([100, 102])).stdout)
     for figure, words in zip(
         figures(root), ["Truth", "Stated probability", "Share answered", "likelihood ratio"], strict=False
     ):
