@@ -117,11 +117,12 @@ def general(sources: list[Writers], unseen: list[Writers], space: StyleSpace) ->
         familiar = HeldOut(writers, partial(without_folds, peers.crowd, writers), Progress())
         parts.append(familiar.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, 100)))
     cases = replace(together(parts), margins=MARGINS)
+    quality = measured(cases, cases.inputs([DEFAULT_PIECE]), by_group=True)
     return training.Fitted(
-        described("general", experience, training.fusions_of(cases, None)),
+        described("general", experience, training.fusions_of(cases, None), quality),
         peers.crowd.contents("general") | held_out.lexicon(peers).contents("general/") | space.contents("general"),
         space,
-        measured(cases, cases.inputs([DEFAULT_PIECE]), by_group=True),
+        quality,
     )
 
 

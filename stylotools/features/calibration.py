@@ -9,8 +9,6 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Numbers = NDArray[np.intp]
 
-_Z = 1.959964
-
 
 def between_rows(at: float, positions: ArrayLike, rows: list[list[float]]) -> Floats:
     """`np.interp` for every column at once: reading a table that was measured at a few text lengths."""
@@ -45,15 +43,26 @@ def logistic_weights(
     return fitted
 
 
+def exact_interval(share: float, units: float) -> list[float]:
+    """Clopper and Pearson's 95% interval. A unit may be partly right, and one more error always lowers both ends."""
+    from scipy.special import betaincinv
+
+    hits, misses = share * units, (1 - share) * units
+    low = betaincinv(hits, misses + 1, 0.025) if hits > 1e-9 else 0
+    high = betaincinv(hits + 1, misses, 0.975) if misses > 1e-9 else 1
+    return [round(float(low), 6), round(float(high), 6)]
+
+
+def effective_groups(sizes: ArrayLike) -> float:
+    """Kish's count. One work's or one writer's cases may stand or fall together, so they are one witness."""
+    return float(np.sum(sizes) ** 2 / np.square(sizes).sum())
+
+
 def share_interval(flags: Flags, groups: Numbers) -> Record:
-    """A share in which groups count alike, and Wilson's 95% interval for as many cases as the groups are worth."""
+    """A share in which groups count alike, and its interval."""
     _, which, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    shares = np.bincount(which, flags) / sizes
-    share, variance = shares.mean(), shares.var() / max(1, len(shares) - 1)
-    cases = np.clip(share * (1 - share) / variance if variance else 0, len(shares), len(flags))
-    reach = _Z * np.sqrt(share * (1 - share) / cases + (_Z / 2 / cases) ** 2)
-    ends = (share + _Z**2 / 2 / cases + np.array([-reach, reach])) / (1 + _Z**2 / cases)
-    return {"rate": round(float(share), 4), "interval": ends.clip(0, 1).round(4).tolist()}
+    share = float((np.bincount(which, flags) / sizes).mean())
+    return {"rate": round(share, 4), "interval": np.round(exact_interval(share, len(sizes)), 4).tolist()}
 
 
 def softmax(scores: Floats) -> Floats:

@@ -24,8 +24,6 @@ _PENALTY = 3.0
 _TRUST_IN_THE_PRIOR = 20.0
 # The thresholds that many genres needed count for as much as so many of the user's writers.
 _PRIOR_WRITERS = 40
-# A fresh calibration has many more weights to go wrong, so its held-out Cllr must be at most this share of the prior's.
-_CLEARLY_BETTER = 0.95
 _LEAST_IN_A_BAND = 250
 _MOST_BANDS = 8
 _LEAST_IN_A_GROUP = 100
@@ -94,14 +92,6 @@ class Cases:
         return bands if all(0 < self.same[band].sum() < len(band) for band in bands) else [order]
 
 
-@dataclass(frozen=True)
-class Prior:
-    """A calibration from many genres. It always has a say in the thresholds."""
-
-    fusion: Fusion
-    lends_weights: bool
-
-
 def tail_quantiles(ratios: Floats, weights: Floats, groups: Numbers, margin: float | None = None) -> Floats:
     """What the ratios exceed at each of RATES. A user's pairs are of one genre, and not of the average."""
     members = (groups == group for group in np.unique(groups))
@@ -125,14 +115,27 @@ def _fresh(cases: Cases, inputs: list[str], weights: Floats) -> Fusion:
     return Fusion(pieces, **stored, lengths=[], same_above=[], different_below=[], trials=[], inputs=inputs)
 
 
-def _adjusted(prior: Fusion, cases: Cases, weights: Floats) -> Fusion:
-    """A few writers can shift and scale ratios. What length and more known texts are worth stays as many showed it."""
-    ratios = prior.uncapped(cases.columns(prior.inputs), cases.shapes)
-    inputs = np.stack([np.ones(len(ratios)), ratios], axis=1) * np.log(10)
-    offset, slope = logistic_weights(inputs, cases.same, weights, _TRUST_IN_THE_PRIOR, np.array([0.0, 1.0]))
-    adjusted = np.array(prior.weights) * max(slope, 0.05)
-    adjusted[0] += offset
-    return replace(prior, weights=adjusted.round(6).tolist())
+def _adjusted(prior: Fusion, cases: Cases, inputs: list[str], weights: Floats) -> Fusion:
+    """A few writers can shift and scale ratios, and give one weight to each figure that the prior lacks.
+
+    What length and more known texts are worth stays as many writers showed it.
+    """
+    ratios, count = prior.uncapped(cases.columns(prior.inputs), cases.shapes), len(prior.inputs)
+    added = [name for name in inputs if name not in prior.inputs]
+    raw = cases.columns(added)
+    parts = {"centre": raw.mean(axis=0), "spread": raw.std(axis=0) + 1e-3, "lowest": raw.min(axis=0)}
+    terms = np.column_stack([np.ones(len(ratios)), ratios, (raw - parts["centre"]) / parts["spread"]]) * np.log(10)
+    offset, slope, *own = logistic_weights(terms, cases.same, weights, _TRUST_IN_THE_PRIOR, np.eye(len(terms.T))[1])
+    # A row for one and for each figure, a column for one and for each length term, and then the length's square.
+    *table, square = np.array(prior.weights) * max(slope, 0.05)
+    rows = np.pad(np.reshape(table, (count + 1, -1)), ((0, len(added)), (0, 0)))
+    rows[0, 0] += offset
+    rows[count + 1 :, 0] = own
+    stored: Record = {
+        name: np.insert(getattr(prior, name), count, values).round(6).tolist()
+        for name, values in (parts | {"highest": raw.max(axis=0)}).items()
+    }
+    return replace(prior, **stored, weights=np.append(rows, square).round(6).tolist(), inputs=prior.inputs + added)
 
 
 def _cautious(own: Fusion, prior: Fusion, writers: int) -> Fusion:
@@ -145,27 +148,18 @@ def _cautious(own: Fusion, prior: Fusion, writers: int) -> Fusion:
     return replace(own, **tables)
 
 
-def best_start(cases: Cases, inputs: list[str], prior: Fusion | None) -> tuple[Prior | None, Record]:
-    """Whether to keep the prior's weights or to fit afresh, and the errors of that choice."""
-    starts = [Prior(prior, True), Prior(prior, False)] if prior else [None]
-    found = [measured(cases, inputs, start) for start in starts]
-    costs = [each["whole_texts"].get("cllr") or 1 for each in found]
-    chosen = -1 if costs[-1] < _CLEARLY_BETTER * costs[0] else 0
-    return starts[chosen], found[chosen]
-
-
-def fuse(cases: Cases, inputs: list[str], prior: Prior | None = None) -> Fusion:
+def fuse(cases: Cases, inputs: list[str], prior: Fusion | None = None) -> Fusion:
     weights = cases.weights * sum(cases.independent())
-    adjusts = prior and prior.lends_weights
-    fusion = _adjusted(prior.fusion, cases, weights) if prior and adjusts else _fresh(cases, inputs, weights)
+    fusion = _adjusted(prior, cases, inputs, weights) if prior else _fresh(cases, inputs, weights)
     ratios, bands = fusion.uncapped(cases.columns(fusion.inputs), cases.shapes), cases.bands()
+
+    # The prior's ratios spread wider with many known texts, so a rate must hold for those cases on their own.
+    groups = 2 * cases.groups + (cases.shapes[:, 2] > _SEVERAL) if prior else cases.groups
 
     def tails(same: bool, sign: int) -> list[list[float]]:
         own = (band[cases.same[band] == same] for band in bands)
         margin = cases.margins[same] if cases.margins else None
-        return [
-            (sign * tail_quantiles(sign * ratios[at], weights[at], cases.groups[at], margin)).tolist() for at in own
-        ]
+        return [(sign * tail_quantiles(sign * ratios[at], weights[at], groups[at], margin)).tolist() for at in own]
 
     fusion = replace(
         fusion,
@@ -174,10 +168,10 @@ def fuse(cases: Cases, inputs: list[str], prior: Prior | None = None) -> Fusion:
         different_below=tails(True, -1),
         trials=cases.independent(),
     )
-    return _cautious(fusion, prior.fusion, len(np.unique(cases.writers[cases.same]))) if prior else fusion
+    return _cautious(fusion, prior, len(np.unique(cases.writers[cases.same]))) if prior else fusion
 
 
-def measured(cases: Cases, inputs: list[str], prior: Prior | None = None, by_group: bool = False) -> Record:
+def measured(cases: Cases, inputs: list[str], prior: Fusion | None = None, by_group: bool = False) -> Record:
     """The errors at the default rates. A case's weights and thresholds come from cases without its writers or group."""
     ratios, verdicts = np.full(len(cases.same), np.nan), np.zeros(len(cases.same))
     held = np.repeat(cases.groups[:, None], 2, axis=1) if by_group else cases.writers
@@ -198,6 +192,8 @@ def measured(cases: Cases, inputs: list[str], prior: Prior | None = None, by_gro
         shares = {name: share_interval(*own) for name, own in wrong.items()}
         return {
             "cases": len(same),
+            "same_cases": int(same.sum()),
+            "writers": len(set(writers.tolist())),
             "tokens": round(float(np.exp(np.median(length_terms(cases.shapes[chosen])[:, 0])))),
             "answered": round(float(np.average(said != 0, weights=weights[chosen])), 3),
             **{name: share["rate"] for name, share in shares.items()},

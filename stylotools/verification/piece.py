@@ -1,5 +1,6 @@
 """What a piece of evidence is, and the case that it weighs."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -7,8 +8,11 @@ from typing import Protocol
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats, Numbers
 from stylotools.text.tokens import Prepared
+from stylotools.text.word_types import Strings
 from stylotools.verification.peers import Peers
 from stylotools.verification.sides import Side
+
+_EXCERPT_TOKENS = 5000
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,30 @@ class Case:
     def texts(self) -> list[Prepared]:
         """The known texts, which stay separate, and last the questioned side as one."""
         return [*self.known.separate, self.questioned.joined]
+
+
+@dataclass(frozen=True)
+class OnExcerpts:
+    """Evidence that depends much on length. It reads as much of each side, except in format 1."""
+
+    seed: int
+    equal: bool = True
+
+    def excerpts(self, case: Case) -> tuple[Strings, Strings]:
+        shorter = min(len(case.known.tokens), len(case.questioned.tokens))
+        most = min(shorter, _EXCERPT_TOKENS) if self.equal else _EXCERPT_TOKENS
+        return case.known.excerpt(most), case.questioned.excerpt(most)
+
+    def length(self, case: Case) -> Record:
+        """So that calibration can take out what length alone does to the other figures."""
+        size = math.log10(max(1, len(self.excerpts(case)[1])) / 1000)
+        return {"size": size, "size_squared": size**2} if self.equal else {}
+
+    def figures(self, case: Case) -> Record:
+        raise NotImplementedError
+
+    def explain(self, case: Case) -> Record:
+        return {}
 
 
 class Evidence(Protocol):

@@ -35,10 +35,11 @@ def gauges(text: Prepared, lexicon: Lexicon, peers: Peers) -> list[float]:
     return [*lexicon.gauges(words), *manner]
 
 
-def described(space_name: str, experience: Experience, fusions: dict[str, Fusion]) -> Record:
+def described(space_name: str, experience: Experience, fusions: dict[str, Fusion], quality: Record) -> Record:
     return {
         "space": space_name,
         "experience": asdict(experience),
+        "errors_by_length": quality["by_length"],
         "methods": {n: asdict(f) for n, f in fusions.items()},
     }
 

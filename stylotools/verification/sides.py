@@ -23,8 +23,6 @@ Fact = TypeVar("Fact")
 QUOTED, COPIED = 0.005, 0.3
 _CACHE_BYTES = 60_000_000
 _BYTES_A_TOKEN, _BYTES_A_TEXT = 40, 200_000
-# Compression and unmasking depend on length, so each reads at most this much of a side.
-_EXCERPT_TOKENS = 5000
 _SCRAP, _MOST_SEPARATE = 120, 40
 
 
@@ -59,10 +57,9 @@ class Side:
     def shingles(self) -> overlap.Hashes:
         return overlap.distinct(overlap.shingles(self.tokens))
 
-    @cached_property
-    def excerpt(self) -> Strings:
+    def excerpt(self, most: int) -> Strings:
         """A like share from the middle of each elided text."""
-        share = min(1, _EXCERPT_TOKENS / max(1, len(self.tokens)))
+        share = min(1, most / max(1, len(self.tokens)))
         margins = [int(len(text) * (1 - share) / 2) for text in self.texts]
         return Strings.joined([text.elided[at : len(text) - at] for text, at in zip(self.texts, margins, strict=True)])
 

@@ -19,7 +19,7 @@ from stylotools.runtime.progress import Progress
 from stylotools.text.preparation import Preparation
 from stylotools.text.tokens import Prepared
 from stylotools.verification.evidence import DEFAULT_PIECE, EVIDENCE
-from stylotools.verification.fusion import Cases, Prior, best_start, fuse
+from stylotools.verification.fusion import Cases, fuse, measured
 from stylotools.verification.held_out import Folds, HeldOut
 from stylotools.verification.panel import in_turns
 from stylotools.verification.peers import Crowd, Peers
@@ -83,7 +83,7 @@ def own_spaces(writers: Writers, word_rates: WordRates, longest: int, seed: int)
     return fit
 
 
-def fusions_of(cases: Cases, prior: Prior | None) -> dict[str, Fusion]:
+def fusions_of(cases: Cases, prior: Fusion | None) -> dict[str, Fusion]:
     pieces = list(dict.fromkeys(name.partition(".")[0] for name in cases.figures))
     found = {}
     for name, own in ({piece: [piece] for piece in pieces} | {"all": pieces}).items():
@@ -110,9 +110,9 @@ def fit_population(
     cases = held_out.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, others))
     peers = held_out.peers_without(frozenset())
     files = peers.crowd.contents(name) | held_out.lexicon(peers).contents(f"{name}/")
-    start, quality = best_start(cases, cases.inputs([DEFAULT_PIECE]), prior)
-    description = described(space_name, held_out.experience(), fusions_of(cases, start))
-    return Fitted(description, files, peers.crowd.space, quality | {"pairs": len(trials)})
+    quality = measured(cases, cases.inputs([DEFAULT_PIECE]), prior) | {"pairs": len(trials)}
+    description = described(space_name, held_out.experience(), fusions_of(cases, prior), quality)
+    return Fitted(description, files, peers.crowd.space, quality)
 
 
 def _trials(

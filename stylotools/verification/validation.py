@@ -14,6 +14,8 @@ from stylotools.verification.rank_test import threshold
 # The model's own calibration counts for as much as this many cases.
 _TRUST_IN_THE_MODEL = 4.0
 _TIPPETT_POINTS = 25
+# Where a reference's writers are all easy to tell apart, the next may not be, and a ratio near one is still no finding.
+_WEAKEST_DIFFERENT = -0.2
 # Some writers are steady and some are not, so one writer's own cases are far from independent.
 _WRITERS_SHARE = 0.5
 
@@ -59,7 +61,7 @@ class Local:
         offset, slope = logistic_weights(inputs, trials.same, counted, _TRUST_IN_THE_MODEL, np.array([0.0, 1.0]))
         slope = max(slope, 0.05)
         low = -threshold(-trials.ratios[trials.same], trials.writers[trials.same, 0], false_different, _WRITERS_SHARE)
-        return cls(float(offset), float(slope), min(0.0, float(offset + slope * low)))
+        return cls(float(offset), float(slope), min(_WEAKEST_DIFFERENT, float(offset + slope * low)))
 
     def __call__(self, ratios: Floats) -> Floats:
         return self.offset + self.slope * ratios

@@ -1,12 +1,10 @@
 """The unmasking curve of the two sides' excerpts, from a few runs."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats
-from stylotools.verification.piece import Case
+from stylotools.verification.piece import Case, OnExcerpts
 from stylotools.verification.unmasking.curves import generalized
 from stylotools.verification.unmasking.explain import explain_unmasking
 from stylotools.verification.unmasking.settings import Removals, Unmasking
@@ -15,17 +13,14 @@ _THIRDS = ("early", "middle", "late")
 _QUICK = Unmasking(runs=3)
 
 
-@dataclass(frozen=True)
-class UnmaskingCurve:
-    seed: int
-
+class UnmaskingCurve(OnExcerpts):
     def _curve(self, case: Case) -> tuple[Floats, Removals]:
-        return generalized(case.known.excerpt, case.questioned.excerpt, _QUICK, None, self.seed)
+        return generalized(*self.excerpts(case), _QUICK, None, self.seed)
 
     def figures(self, case: Case) -> Record:
         curve = self._curve(case)[0].round(6)
         means = (float(third.mean()) for third in np.array_split(curve, len(_THIRDS)))
-        return dict(zip(_THIRDS, means, strict=True)) | {"curve": curve.tolist()}
+        return dict(zip(_THIRDS, means, strict=True)) | self.length(case) | {"curve": curve.tolist()}
 
     def explain(self, case: Case) -> Record:
         return explain_unmasking(case.known.texts, case.questioned.texts, self._curve(case)[1])

@@ -1,5 +1,7 @@
 """Format 1's verdicts."""
 
+from typing import cast
+
 import numpy as np
 
 from stylotools.core.errors import MisuseError
@@ -9,7 +11,7 @@ from stylotools.verification.domain_check import Experience, Lexicon
 from stylotools.verification.evidence import EVIDENCE
 from stylotools.verification.format1.gauges import gauges, size_terms, word_use
 from stylotools.verification.format1.style import Style
-from stylotools.verification.piece import Case, Evidence, explained, numbers, shown
+from stylotools.verification.piece import Case, Evidence, OnExcerpts, explained, numbers, shown
 from stylotools.verification.policy import Finding, Policy, declined
 from stylotools.verification.ratios import Fusion
 from stylotools.verification.sides import Side
@@ -22,7 +24,8 @@ class FusionJudge:
         self._policy, self._fusion = policy, Fusion(**model["methods"][policy.method])
         spaces = {name: Style(model, name) for name in model["spaces"]}
         self._pieces: dict[str, Evidence] = {
-            name: spaces.get(name) or EVIDENCE[name].load()(policy.seed) for name in self._fusion.pieces
+            name: spaces.get(name) or cast(type[OnExcerpts], EVIDENCE[name].load())(policy.seed, equal=False)
+            for name in self._fusion.pieces
         }
         self._style, self._lexicon, self._experience = (
             spaces["style"],
