@@ -5,6 +5,7 @@ from collections.abc import Collection
 from numbers import Integral, Real
 
 from stylotools.core.errors import MisuseError
+from stylotools.verification.unmasking.settings import MOST
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:
@@ -50,3 +51,4 @@ def check_curve(curve: dict[str, object]) -> None:
             check_number(name, value, 1e-4, 100)
         elif name in least:
             check_counts(least[name], **{name: value})
+            check_number(name, least[name] if value is None else value, least[name], MOST[name])

@@ -1,7 +1,7 @@
 """Files, records and models as the interface takes them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 
 from stylotools.api.checks import check_choice, check_counts, check_encoding
@@ -34,6 +34,10 @@ def read(
     part: str | None = None,
     max_mb: int = 100,
     on_error: Callable[[RecordError], None] | None = None,
+    own_words: bool = False,
+    tei_drop: Collection[str] = (),
+    show_dropped: bool = False,
+    advise: Callable[[str], None] | None = None,
 ) -> Iterator[Record]:
     """The records in files and folders. A bad one raises RecordError, unless `on_error` takes it."""
     if not paths:
@@ -45,8 +49,10 @@ def read(
     check_counts(max_mb=max_mb)
     check_counts(0, scrub=scrub)
     fields, table = Fields(text_field, id_field, author_field), metadata and os.fspath(metadata)
-    reader = Reader(format, encoding, "author", fields, labels, table or None, scrub, part, max_mb)
-    for item in reader.items([os.fspath(path) for path in paths]):
+    elements = frozenset(tei_drop.split(",") if isinstance(tei_drop, str) else tei_drop)
+    dropping = own_words, elements, show_dropped, advise
+    reader = Reader(format, encoding, "author", fields, labels, table or None, scrub, part, max_mb, *dropping)
+    for item in reader.all_items([os.fspath(path) for path in paths]):
         try:
             record = item.record()
             yield checked(record) if record.keys() & {"text", "tokens", "pair"} else record

@@ -64,7 +64,7 @@ def chosen_preparation(
     keep = text.keep if text.keep is not None else len(words) if words else usual_keep
     if keep != "all" and not (type(keep) is int and keep >= 0):
         raise MisuseError(f"keep is '{keep}', which is not a count or 'all'")
-    count = keep if isinstance(keep, int) else None
+    count = min(keep, 2**31) if isinstance(keep, int) else None
     fold = fold or Folding.for_language(tagger.tokeniser.lang)
     elider = (
         Elider(words, count, mask, fold) if words else Elider.by_frequency(tagger.tokeniser.lang, count, mask, fold)

@@ -6,7 +6,7 @@ import math
 import os.path
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 Checked = TypeVar("Checked")
 
-POSITIVE = click.IntRange(min=1)
+POSITIVE = click.IntRange(1, 2**31 - 1)
 _NAMING_FLAGS = {"model", "known", "reference", "tagger", "words", "spacy"}
 
 
@@ -38,7 +38,7 @@ class Number(click.FloatRange):
 
 def group(argument: str, bundle: Any, *options: Decorator) -> Decorator:
     """Add the options to a command, and pass their values as one dataclass."""
-    names = [field.name for field in fields(bundle)]
+    names = [each.name for each in fields(bundle)]
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
@@ -67,7 +67,12 @@ class Inputs:
     metadata: str | None = None
     scrub: int | None = None
     part: str | None = None
+    own_words: bool = False
+    tei_drop: str = ""
+    show_dropped: bool = False
     lists_files: bool = False
+    is_named_by_a_flag: bool = False
+    met: set[str] = field(default_factory=set)
 
     def reader(self, folder_field: str = "author") -> "Reader":
         from stylotools.reading.fields import Fields
@@ -75,19 +80,24 @@ class Inputs:
 
         names = Fields(self.text_field, self.id_field, self.author_field, self.lists_files)
         labelling = self.labels, self.metadata, self.scrub, self.part
-        return Reader(self.format, self.encoding, folder_field, names, *labelling, self.max_mb)
+        dropping = self.own_words, frozenset(self.tei_drop.replace(",", " ").split()), self.show_dropped
+        warn = None if click.get_current_context().params.get("quiet") else complain
+        return Reader(
+            self.format, self.encoding, folder_field, names, *labelling, self.max_mb, *dropping, warn, self.met
+        )
 
     def items(self, folder_field: str = "author") -> Iterator["Item"]:
         if not self.operands and sys.stdin.isatty():
             raise click.UsageError("no input: name files or folders, or pipe records in")
-        return self.reader(folder_field).items(self.operands)
+        reader = self.reader(folder_field)
+        return reader.items(self.operands) if self.is_named_by_a_flag else reader.all_items(self.operands)
 
-    def other(self, path: str) -> "Inputs":
+    def other(self, *paths: str) -> "Inputs":
         """The texts that a flag names. --format speaks only of the operands."""
-        return replace(self, operands=(path,), format=None)
+        return replace(self, operands=paths, format=None, is_named_by_a_flag=True)
 
-    def unlabelled(self, path: str) -> "Inputs":
-        return replace(self.other(path), labels="folders", metadata=None)
+    def unlabelled(self, *paths: str) -> "Inputs":
+        return replace(self.other(*paths), labels="folders", metadata=None)
 
     def plain(self, path: str) -> "Inputs":
         """The records or table about texts that a flag names. The flags for labelling texts do not concern them."""
@@ -139,6 +149,14 @@ input_options = group(
     ),
     click.option(
         "--metadata", type=click.Path(), metavar="FILE", help="Take authors and other fields from a table of files."
+    ),
+    click.option(
+        "--own-words",
+        is_flag=True,
+        help="Also drop marked block quotations, bibliographies, contents, front matter and notes.",
+    ),
+    click.option(
+        "--tei-drop", default="", metavar="NAMES", help="Also drop these TEI elements, such as speaker,stage."
     ),
     click.option(
         "--scrub",
@@ -267,7 +285,7 @@ class Outputs:
 def _settings() -> dict[str, object]:
     """The flags that shape results. Those that only find or name the inputs and the model are left out."""
     context = click.get_current_context()
-    neutral = {field.name for bundle in (Inputs, Outputs) for field in fields(bundle)} | _NAMING_FLAGS
+    neutral = {each.name for bundle in (Inputs, Outputs) for each in fields(bundle)} | _NAMING_FLAGS
     flags = {
         each.opts[-1]: context.params.get(str(each.name)) for each in context.command.params if each.name not in neutral
     }

@@ -23,7 +23,9 @@ from stylotools.cli.process import command, run
 @known_option
 @input_options
 @filter_options
-def pair(count: int | None, match: str | None, seed: int, known: str | None, inputs: Inputs, outputs: Outputs) -> int:
+def pair(
+    count: int | None, match: str | None, seed: int, known: tuple[str, ...], inputs: Inputs, outputs: Outputs
+) -> int:
     """Make pairs of texts to compare.
 
     From labelled documents, all held in memory, it makes as many same-author as different-author pairs, and never

@@ -1,12 +1,14 @@
 """How the commands that compare texts find their pairs."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
 from stylotools.cli.options import Inputs
+from stylotools.cli.process import complain
 from stylotools.core.errors import MisuseError, RecordError, StyloError
 
 if TYPE_CHECKING:
@@ -16,9 +18,10 @@ if TYPE_CHECKING:
 known_option = click.option(
     "--known",
     type=click.Path(),
+    multiple=True,
     metavar="PATH",
-    help="One file or folder of known texts. Each input is questioned against those by its claimed author, or by every "
-    "author if it claims none. An input's sub-folder then names its claimed author.",
+    help="A file or folder of known texts; repeat the flag for more. Each input is questioned against those by "
+    "its claimed author, or by every author if it claims none. An input's sub-folder then names its claimed author.",
 )
 
 
@@ -30,7 +33,7 @@ class PairInputs(NamedTuple):
     context: Callable[["Record"], bytes] | None = None
 
 
-def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
+def pair_inputs(inputs: Inputs, known: tuple[str, ...]) -> PairInputs:
     if known:
         return _against_archive(inputs, known)
     texts = [operand for operand in inputs.operands or ["-"] if not inputs.reader().holds_records(operand)]
@@ -41,13 +44,13 @@ def pair_inputs(inputs: Inputs, known: str | None) -> PairInputs:
     return PairInputs(iter([_pair_of_operands(inputs)]))
 
 
-def _against_archive(inputs: Inputs, known: str) -> PairInputs:
+def _against_archive(inputs: Inputs, known: tuple[str, ...]) -> PairInputs:
     """A bad known text is a reject like any other, so that one stray file does not cost a whole night."""
     from stylotools.core.documents import Document
     from stylotools.features.pairs import KnownTexts
 
     items, documents, bad = inputs.items("claimed_author"), [], []
-    for item in inputs.other(known).items():
+    for item in inputs.other(*known).items():
         try:
             documents.append(Document.parse(item.record()))
         except RecordError as error:
@@ -55,6 +58,8 @@ def _against_archive(inputs: Inputs, known: str) -> PairInputs:
     if bad and not documents:
         raise StyloError(f"{bad[0].place}: {bad[0].error}")
     archive = KnownTexts(documents)
+    if archive.doubt and not click.get_current_context().params["quiet"]:
+        complain(archive.doubt)
     return PairInputs(chain(bad, items), archive, archive.digest)
 
 
@@ -63,7 +68,12 @@ def _pair_of_operands(inputs: Inputs) -> "Item":
     from stylotools.runtime.filters import map_every
     from stylotools.runtime.items import Item
 
-    known, questioned = (list(map_every(Document.parse, inputs.reader().items([path]))) for path in inputs.operands)
+    readers = inputs.reader(), replace(inputs, labels="folders").reader()
+    known, questioned = (
+        list(map_every(Document.parse, reader.items([path])))
+        for reader, path in zip(readers, inputs.operands, strict=True)
+    )
+    readers[0].check_fields_were_met()
     if len({document.author for document in known}) > 1:
         raise MisuseError(f"{inputs.operands[0]} holds texts by several authors", "name it with --known")
     if len(questioned) != 1:

@@ -1,5 +1,6 @@
 """How every command starts and ends: one-line errors, exit statuses and signals."""
 
+import errno
 import os
 import signal
 import sys
@@ -16,7 +17,6 @@ from stylotools.core.errors import MisuseError, StyloError
 
 FAILED, MISUSE, SOME_REJECTED = 1, 2, 3
 _STOPPING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_NAMING_INPUTS = ("known", "reference", "truth", "against", "metadata", "words")
 CONTEXT = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 _received: list[int] = []
 
@@ -25,16 +25,11 @@ class _Signalled(BaseException):
     """Unwinds the stack, so that drafts are removed and workers stopped, before the signal takes its course."""
 
 
-def _refuse_overwriting_inputs(flags: dict[str, Any]) -> None:
-    inputs = {os.path.realpath(path) for path in [*flags["operands"], *map(flags.get, _NAMING_INPUTS)] if path}
-    for path in filter(None, map(flags.get, ("output", "rejects"))):
-        if os.path.realpath(path) in inputs and os.path.isfile(path):  # noqa: PTH113 (pathlib would slow --help)
-            raise MisuseError(f"{path} is an input, and would be lost", "write to another file")
-
-
 class Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
-        _refuse_overwriting_inputs(ctx.params)
+        from stylotools.cli.paths import check_paths
+
+        check_paths(ctx)
         startup.once_parsed(ctx.params)
         try:
             return super().invoke(ctx)
@@ -62,8 +57,17 @@ def _say(name: str, message: str) -> None:
     print(f"{name}: " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
 
 
+def _fill_closed_streams() -> None:
+    """Or the next file to be opened would take a stream's place, and Python would print errors among the records."""
+    for number, name in enumerate(("stdin", "stdout", "stderr")):
+        if getattr(sys, name) is None:
+            os.dup2(os.open(os.devnull, os.O_WRONLY if name == "stderr" else os.O_RDONLY), number)
+            setattr(sys, name, os.fdopen(number, "r" if name == "stdin" else "w"))
+
+
 def run(program: click.Command, trains: bool = False) -> NoReturn:
     name = str(program.name)
+    _fill_closed_streams()
     startup.at_start(trains)
     warnings.showwarning = lambda message, *_, **__: _say(name, f"warning: {message}")
     for number in _STOPPING:
@@ -92,6 +96,8 @@ def _explain(error: Exception, name: str) -> tuple[str, int]:
         return f"{' '.join(error.format_message().split()).rstrip('.')}; see {path} --help", MISUSE
     if isinstance(error, StyloError):
         return str(error), MISUSE if isinstance(error, MisuseError) else FAILED
+    if isinstance(error, OSError) and error.errno == errno.EBADF:
+        return "standard output is closed; name a file with -o", FAILED
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror, FAILED
     if isinstance(error, MemoryError):

@@ -1,10 +1,11 @@
 """stylo-read"""
 
 import sys
+from dataclasses import replace
 
 import click
 
-from stylotools.cli.options import Inputs, Outputs, filter_options, input_options
+from stylotools.cli.options import Inputs, Outputs, filter_options, input_options, refuse_with
 from stylotools.cli.process import command, run
 from stylotools.reading.formats import FORMATS
 
@@ -17,15 +18,21 @@ from stylotools.reading.formats import FORMATS
 )
 @click.option("--summary", is_flag=True, help="Count authors, works and words, and list short and duplicate texts.")
 @click.option("--table", is_flag=True, help="Print the summary as tables for people, as on a terminal.")
+@click.option("--show-dropped", "show", is_flag=True, help="Print the passages that reading leaves out, and why.")
 @input_options
 @filter_options
-def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
+def read(summary: bool, table: bool, show: bool, inputs: Inputs, outputs: Outputs) -> int:
     """Turn files and folders into document records.
 
     Under a folder, a file's first sub-folder names its author. Every other command reads its inputs this way too.
     """
     from stylotools.core.documents import checked
 
+    if show:
+        from stylotools.report.rows import dropped_passages
+
+        refuse_with("--show-dropped", "summary", "table")
+        return outputs.run(lambda record: [record], replace(inputs, show_dropped=True).items(), dropped_passages)
     if not (summary or table):
         return outputs.run(lambda record: [checked(record)], inputs.items())
     from stylotools.features.corpus_summary import measured, summarise
@@ -43,18 +50,22 @@ def read(summary: bool, table: bool, inputs: Inputs, outputs: Outputs) -> int:
 MANUAL = {
     "FORMATS": {
         **{f"{name}: {', '.join(each.suffixes)}": f"Gives {each.summary}." for name, each in FORMATS.items()},
+        ".zip": "Is read as a folder.",
         "PAN folders": "Verification problems (2013 to 2015) give pairs, and attribution problems (2018, 2019) "
         "documents.",
     },
-    "CLEANING": "Project Gutenberg's licence and soft hyphens are removed, and ligatures and words broken at line "
-    "ends are mended. JSONL records are never cleaned. Hidden files and Office lock files in a folder are passed "
-    "over.",
-    "LIMITS": "A file, a record or what an archive expands to may be 100 MB, or `--max-mb`. JSON and markup may "
-    "nest about 250 deep. XML entities and external references are never resolved.",
+    "CLEANING": "Project Gutenberg's licence and its transcribers' notes are removed. Mojibake, ligatures and words "
+    "broken at line ends are mended. JSONL records are never cleaned. Hidden files and Office lock files in a folder "
+    "are passed over.",
+    "LIMITS": "A file, a record or what an archive expands to may be 100 MB, or `--max-mb`. JSON, XML and RTF may "
+    "nest about 250 deep, and HTML 4,000. XML entities and external references are never resolved.",
     "FIELDS": {
         "id": "The file's path as given, or for a record without one, its source and line.",
         "text": "The text. No later stage alters it.",
         "author": "The file's first sub-folder under a folder operand. Absent for a file directly in the folder.",
+        "dropped": "How many words were left out, by reason. Absent if none were. `--summary` totals it.",
+        "creator, last_editor, created, modified, sender": "What the file says of itself. None is the `author`.",
+        "stylo": "`stages.read` has the `sha256` of a file that is one text, and `author_from` if its path gave that.",
         "authors, works, documents, words, median_words, per_author": "With `--summary`: what the corpus holds.",
         "short, duplicates": "With `--summary`: texts under 300 words, and texts of which half or more is in another.",
     },

@@ -43,7 +43,7 @@ from stylotools.cli.unmask_options import CurveFlags, curve_options, length_opti
 def unmask(
     model: str | None,
     threshold: float,
-    known: str | None,
+    known: tuple[str, ...],
     flags: CurveFlags,
     length: int | None,
     lang: str | None,

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from stylotools.cli.options import POSITIVE, Decorator, Number, group
+from stylotools.verification.unmasking.settings import MOST
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class CurveFlags:
 
 
 def _count(flag: str, meaning: str, default: str, least: int = 1) -> Decorator:
-    return click.option(flag, type=click.IntRange(min=least), metavar="N", help=f"{meaning}  [default: {default}]")
+    counts = click.IntRange(least, MOST[flag[2:].replace("-", "_")])
+    return click.option(flag, type=counts, metavar="N", help=f"{meaning}  [default: {default}]")
 
 
 curve_options = group(

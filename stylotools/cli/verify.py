@@ -34,6 +34,7 @@ _SHARE = Number(0, 1, min_open=True, max_open=True)
 @click.option(
     "--reference",
     type=click.Path(),
+    multiple=True,
     metavar="PATH",
     help="Texts of the same kind as the pair, by about 20 writers or more. 'Same' must then outrank them. If they have "
     "authors, their own works bound 'different' too. The case's own writers and texts are left out.",
@@ -78,8 +79,8 @@ _SHARE = Number(0, 1, min_open=True, max_open=True)
 @filter_options
 def verify(
     model: str | None,
-    known: str | None,
-    reference: str | None,
+    known: tuple[str, ...],
+    reference: tuple[str, ...],
     match: str | None,
     false_same: float,
     false_different: float,
@@ -105,7 +106,7 @@ def verify(
     reading = inputs.other if match or reference == known else inputs.unlabelled
     verifier = api.Verifier(
         model,
-        reference=reading(reference).items() if reference else None,
+        reference=reading(*reference).items() if reference else None,
         false_same=false_same,
         false_different=false_different,
         prior=prior,

@@ -149,10 +149,20 @@ def checked(record: Record) -> Record:
 
 def labelled(record: Record) -> Document:
     if (document := Document.parse(record)).author is None:
-        raise RecordError(
-            "the document has no 'author'", "add one, or name a folder that has a sub-folder for each author"
-        )
+        remedy = "add one, or name a folder that has a sub-folder for each author"
+        raise RecordError("the document has no 'author'", labels_hint(document) or remedy)
     return document
+
+
+def labels_hint(document: Document) -> str | None:
+    is_file = "read" in document.stages and "_" in str(document.id).rpartition("/")[2].strip("_")
+    return "if the files are named like Author_Title.txt, use --labels names" if is_file else None
+
+
+def dropped_words(fields: Record) -> dict[str, int]:
+    """What reading left out, by reason. Older records may have a field of the user's by that name."""
+    dropped = fields.get("dropped")
+    return dropped if isinstance(dropped, dict) and is_list_of(list(dropped.values()), int) else {}
 
 
 def refuse_shuffled(document: Document, reader: str, remedy: str = "give the text, or chunks that are spans") -> None:

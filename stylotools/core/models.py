@@ -114,7 +114,7 @@ class Model:
 
 
 def _damaged(folder: str | Path, cause: str) -> StyloError:
-    return StyloError(f"{folder}: damaged model: {cause}", "restore it from a copy or train it again")
+    return StyloError(f"{folder}: damaged model: {cause}", "restore it from a copy, or delete it and train it again")
 
 
 def read_manifest(folder: Path) -> Record:

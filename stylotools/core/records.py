@@ -1,5 +1,6 @@
 """The record format: what each field must hold, and the helpers every stage shares."""
 
+import json
 import unicodedata
 from collections.abc import Iterable
 from typing import Any
@@ -18,8 +19,31 @@ MAIN_FIELDS = ("text", "id", "author")
 _NAMES = ("id", "author", "claimed_author", "work")
 
 
-def encode(record: Record) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+def encode(record: object) -> bytes:
+    try:
+        return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    except orjson.JSONEncodeError:
+        if not _is_beyond_64_bits(record):
+            raise
+        return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+
+
+def decode_json(source: bytes | str) -> Any:
+    """orjson is quick, but it makes a float of an integer that needs more than 64 bits."""
+    found = orjson.loads(source)
+    return json.loads(source) if _is_beyond_64_bits(found) else found
+
+
+def _is_beyond_64_bits(value: Any) -> bool:
+    waiting = [value]
+    while waiting:
+        if isinstance(value := waiting.pop(), dict):
+            waiting += (own for name, own in value.items() if name not in PER_TOKEN)
+        elif isinstance(value, list):
+            waiting += value
+        elif isinstance(value, int | float) and abs(value) >= 2**63:
+            return True
+    return False
 
 
 def wrong_field(name: str, meaning: str) -> RecordError:
@@ -73,6 +97,15 @@ def _is_provenance(stylo: Any) -> bool:
 def stages(record: Record) -> dict[str, Record]:
     """The stages a record has been through, each with its settings."""
     return dict(record.get("stylo", {}).get("stages", {}))
+
+
+def with_stage(record: Record, stage: str, **settings: object) -> Record:
+    """The record with more said of one stage. A setting of None is taken away, and so is a stage that has none."""
+    if not _is_provenance(stylo := record.get("stylo", {"stages": {}})):
+        return record
+    own = {name: value for name, value in (stylo["stages"].get(stage, {}) | settings).items() if value is not None}
+    done = stylo["stages"] | {stage: own} if own else without(stylo["stages"], [stage])
+    return record | {"stylo": stylo | {"stages": done}} if done else without(record, ["stylo"])
 
 
 def without(record: Record, names: Iterable[str]) -> Record:

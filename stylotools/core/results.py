@@ -59,7 +59,7 @@ class Attribution(Result):
     @classmethod
     def parse(cls, record: Record) -> Self:
         predicted, ranking, votes = record["predicted"], record.get("ranking", []), record.get("votes", {})
-        if type(predicted) not in (int, str, type(None)):
+        if not isinstance(predicted, str | None):
             raise wrong_field("predicted", "an author's name or null")
         if not is_list_of(ranking, dict) or not all(
             isinstance(entry.get("author"), str) and _is_number(entry.get("probability")) for entry in ranking
@@ -69,7 +69,7 @@ class Attribution(Result):
             raise wrong_field("votes", "an object that counts segments by author")
         return cls(
             **_shared(without(record, ["ranking"])),
-            predicted=None if predicted is None else plain_name(str(predicted)),
+            predicted=None if predicted is None else plain_name(predicted),
             ranking=[Candidate(entry["author"], entry["probability"]) for entry in ranking],
             votes=record.get("votes"),
         )
@@ -108,6 +108,13 @@ class Answer(Result):
     def parse(cls, record: Record) -> Self:
         if not _is_number(record["value"]) or not 0 <= record["value"] <= 1:
             raise wrong_field("value", "a number from 0 to 1")
+        verdicts = {
+            "same": record["value"] > 0.5,
+            "different": record["value"] < 0.5,
+            "undecided": record["value"] == 0.5,
+        }
+        if "verdict" in record and not verdicts.get(str(record["verdict"])):
+            raise wrong_field("verdict", "same, different or undecided, as 'value' is above, below or at 0.5")
         figures: Record = {name: record.get(name) for name in ("distance", "log10_lr")}
         for name, figure in figures.items():
             if figure is not None and not _is_number(figure):

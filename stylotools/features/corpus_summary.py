@@ -2,12 +2,12 @@
 
 import hashlib
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from statistics import median_low
 
-from stylotools.core.documents import documents_in
+from stylotools.core.documents import documents_in, dropped_words
 from stylotools.core.records import Record
 from stylotools.features.overlap import Hashes, duplicates, sketch
 from stylotools.text.word_types import Strings
@@ -26,6 +26,7 @@ class Measured:
     words: int
     sketch: Hashes
     digest: bytes
+    dropped: dict[str, int]
 
 
 def measured(record: Record) -> list[Measured]:
@@ -35,7 +36,10 @@ def measured(record: Record) -> list[Measured]:
         content = " ".join(document.tokens or ()) if document.text is None else document.text
         words = _WORD.findall(content.lower())
         marks = sketch(Strings.of(words)), hashlib.sha256(" ".join(words).encode()).digest()
-        found.append(Measured(str(document.id), document.author, document.work_id, len(content.split()), *marks))
+        dropped = {} if document.chunk and document.chunk.index else dropped_words(document.fields)
+        found.append(
+            Measured(str(document.id), document.author, document.work_id, len(content.split()), *marks, dropped)
+        )
     return found
 
 
@@ -57,6 +61,7 @@ def summarise(inputs: Iterable[list[Measured]]) -> Record:
         "authors": len(by_author.keys() - {None}),
         **_totals(texts),
         "median_words": median_low([text.words for text in texts] or [0]),
+        "dropped": dict(sum((Counter(text.dropped) for text in texts), Counter[str]()).most_common()),
         "per_author": [{"author": author, **_totals(by_author[author])} for author in sorted(by_author, key=str)],
         "short": [{"id": text.id, "words": text.words} for text in texts if text.words < SHORT_WORDS],
         "duplicates": [{"id": texts[second].id, "duplicate_of": texts[first].id} for first, second in sorted(couples)],

@@ -9,11 +9,10 @@ from functools import cached_property
 from itertools import islice
 
 import numpy as np
-import orjson
 
-from stylotools.core.documents import Document, Pair
+from stylotools.core.documents import Document, Pair, labels_hint
 from stylotools.core.errors import RecordError, StyloError
-from stylotools.core.records import Record, without
+from stylotools.core.records import Record, encode, stages, with_stage, without
 from stylotools.features.calibration import Flags, Numbers
 
 Couple = tuple[int, int]
@@ -34,27 +33,47 @@ class KnownTexts:
         if not self.by_author:
             raise StyloError("there are no known texts")
         if None in self.by_author and len(self.by_author) > 1:
-            stray = self.by_author[None][0].id
-            raise StyloError(f"the known text {stray} has no author", "move it into a sub-folder named for them")
+            stray = self.by_author[None][0]
+            remedy = labels_hint(stray) or "move it into a sub-folder named for them"
+            raise StyloError(f"the known text {stray.id} has no author", remedy)
+
+    def _with_claim(self, record: Record) -> Record:
+        """An inbox's folder says who handed a text in, not who wrote it. So does a file named for a known writer."""
+        if not (origin := stages(record).get("read", {}).get("author_from")):
+            return record
+        name, record = record.get("author"), with_stage(without(record, ["author"]), "read", author_from=None)
+        return (
+            {"id": record["id"], "claimed_author": name} | record
+            if origin == "folder" or name in self.by_author
+            else record
+        )
+
+    @property
+    def doubt(self) -> str | None:
+        """Unlabelled texts are taken for one writer's, which their names may belie."""
+        unlabelled = self.by_author.get(None, [])
+        names = {str(text.id).rpartition("/")[2].partition("_")[0] for text in unlabelled}
+        hint = len(names) > 1 and all(map(labels_hint, unlabelled)) and labels_hint(unlabelled[0])
+        return f"the known texts have no authors, and are taken for one writer's; {hint}" if hint else None
 
     def digest(self, record: Record) -> bytes:
         """Changes whenever the texts that this record is questioned against do."""
-        return self._digests.get(record.get("claimed_author") or "", b"")
+        return self._digests.get(self._with_claim(record).get("claimed_author") or "", b"")
 
     @cached_property
     def _digests(self) -> dict[str | None, bytes]:
-        records = {author: orjson.dumps(list(map(Document.record, own))) for author, own in self.by_author.items()}
+        records = {author: encode(list(map(Document.record, own))) for author, own in self.by_author.items()}
         each = {author: hashlib.sha256(content).digest() for author, content in records.items()}
         return each | {"": hashlib.sha256(b"".join(sorted(each.values()))).digest()}
 
     def _remedy(self, claimed: str) -> str:
         if None in self.by_author:
-            return "give --known the folder that holds the authors' folders"
+            return labels_hint(self.by_author[None][0]) or "give --known the folder that holds the authors' folders"
         near = get_close_matches(claimed.casefold(), names := {str(n).casefold(): n for n in self.by_author}, 1, 0.85)
         return f"is it '{names[near[0]]}'?" if near else "add some to --known"
 
     def __call__(self, record: Record) -> list[Record]:
-        claimed = (document := Document.parse(record)).claimed_author
+        claimed = (document := Document.parse(self._with_claim(record))).claimed_author
         if claimed is not None and claimed not in self.by_author:
             raise RecordError(f"there are no known texts by the claimed author '{claimed}'", self._remedy(claimed))
         pairs = []
@@ -103,7 +122,7 @@ class PairSampler:
         self._authors = [document.author for document in documents]
         self._works = [document.work_id for document in documents]
         self._contents = [hash(_content(document) or at) for at, document in enumerate(documents)]
-        self._kinds = [orjson.dumps(document.fields.get(match or "")) for document in documents]
+        self._kinds = [encode(document.fields.get(match or "")) for document in documents]
         self._taken: set[frozenset[int]] = set()
         if match and all(match not in document.fields for document in documents):
             raise StyloError(f"no document has a field '{match}' to match on")

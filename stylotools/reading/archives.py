@@ -1,12 +1,16 @@
-"""Opening the documents that are zip archives."""
+"""Zip archives: documents that are made of parts, and folders of documents."""
 
 import io
-from zipfile import ZipFile
+from contextlib import suppress
+from pathlib import PurePosixPath
+from zipfile import ZipFile, ZipInfo
 
 from stylotools.core.errors import RecordError
+from stylotools.reading.files import is_litter
 from stylotools.reading.source import Source
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_NAMED_IN_UTF8 = 0x800
 
 
 def checked_archive(source: Source) -> io.BytesIO:
@@ -17,3 +21,20 @@ def checked_archive(source: Source) -> io.BytesIO:
     if sum(member.file_size for member in ZipFile(stream).infolist()) > source.most_bytes:
         raise RecordError(f"the archive expands to over {source.most_bytes // 10**6} MB", "split it, or raise --max-mb")
     return stream
+
+
+def _path_of(member: ZipInfo) -> tuple[str, ...]:
+    name = member.filename
+    if not member.flag_bits & _NAMED_IN_UTF8:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
+            name = name.encode("cp437").decode()
+    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", ".", ".."))
+
+
+def members(archive: ZipFile, name: str) -> list[tuple[tuple[str, ...], int, ZipInfo]]:
+    """Each visible file's path, in order, and how many of its first parts only name the folder that was packed."""
+    files = [(_path_of(member), member) for member in archive.infolist() if not member.is_dir()]
+    files = sorted((each for each in files if each[0] and not any(map(is_litter, each[0]))), key=lambda each: each[0])
+    tops, below = {path[:-1][:1] for path, _ in files}, {path[1] for path, _ in files if path[2:]}
+    is_wrapped = len(tops) == 1 and () not in tops and (len(below) > 1 or (PurePosixPath(name).stem,) in tops)
+    return [(path, int(is_wrapped), member) for path, member in files]

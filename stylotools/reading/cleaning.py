@@ -4,15 +4,13 @@ import re
 import unicodedata
 
 from stylotools.core.records import Record
+from stylotools.reading.apparatus import without_apparatus
+from stylotools.reading.dropped import Dropped
+from stylotools.reading.gutenberg import without_transcribers
 from stylotools.reading.surnames import surname
 
-_START = re.compile(
-    r"(?im)^[ \t]*\*{3} ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*{3}|^\*END\*? ?THE SMALL PRINT.*"
-)
-_END = re.compile(
-    r"(?im)^[ \t]*(?:\*{3} ?END OF (?:THE|THIS) PROJECT GUTENBERG|End of (?:the |this )?Project Gutenberg)"
-)
-_CREDIT = re.compile(r"\A\s*(?:Produced|E-?text prepared|Transcribed) by .*(?:\n.+){0,4}(?=\n\s*\n)")
+# UTF-8 that was read as a Western code page. Only then is ftfy worth loading.
+_MOJIBAKE = re.compile("[Â-ô][\x80-\xbfŒ-ƒˆ˜–-›€™]|[\x80-\x9f]|‚Ä|√[^ ]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SOFT_HYPHEN = re.compile("\u00ad(?:[ \t]*\n\\s*)?")
 _LINE_END_HYPHEN = re.compile(r"[-‐][ \t]*\n[ \t\f]*([^\W\d_]+)")
@@ -22,18 +20,19 @@ _LAST_WORD = re.compile(r"[^\W\d_]+\Z")
 _RARER_THAN_HALVES = 1.5
 
 
-def cleaned(text: str) -> str:
-    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), _without_licence(text))
+def cleaned(text: str, dropped: Dropped, own_words: bool = False) -> str:
+    if not text.isascii() and _MOJIBAKE.search(text):
+        text = _mended(text)
+    text = without_transcribers(text, dropped)
+    text = without_apparatus(text, dropped) if own_words else text
+    text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
     return _dehyphenated(_SOFT_HYPHEN.sub("", text))
 
 
-def _without_licence(text: str) -> str:
-    if "GUTENBERG" not in text and "Gutenberg" not in text:
-        return text
-    books = _START.split(text)
-    if len(books) == 1 and not _END.search(text):
-        return text
-    return "\n\n".join(_CREDIT.sub("", _END.split(book, maxsplit=1)[0]).strip() for book in books[1:] or books) + "\n"
+def _mended(text: str) -> str:
+    from ftfy import fix_encoding
+
+    return "\n".join(map(fix_encoding, text.split("\n")))
 
 
 def _dehyphenated(text: str) -> str:

@@ -30,8 +30,17 @@ class Fields:
             return FILE_COLUMNS if self.id == "id" else (column_name(self.id),)
         return (column_name(self.text),)
 
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return *_LABELS, column_name(self.id), column_name(self.author)
+
+    @property
+    def named(self) -> dict[str, str]:
+        """Those that the user named, by their flags."""
+        return {f"--{ours}-field": theirs for ours in ("id", "author") if (theirs := getattr(self, ours)) != ours}
+
     def of_row(self, cells: dict[str, str]) -> Record:
-        given = (*_LABELS, column_name(self.id), column_name(self.author))
+        given = self.labels
         record: Record = {}
         for heading, cell in cells.items():
             name = column_name(heading)

@@ -4,32 +4,41 @@ import codecs
 import gzip
 import sys
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from io import BufferedIOBase
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PurePath
+from typing import IO
+from zipfile import BadZipFile, ZipFile
 
-from stylotools.core.errors import RecordError, StyloError
-from stylotools.core.records import Record
-from stylotools.reading import files, pan
-from stylotools.reading.cleaning import cleaned, scrubbed
-from stylotools.reading.fields import Fields
+from stylotools.core.errors import MisuseError, RecordError, StyloError
+from stylotools.core.records import Record, with_stage
+from stylotools.reading import archives, files, pan
+from stylotools.reading.cleaning import scrubbed
+from stylotools.reading.documents import documents
+from stylotools.reading.fields import Fields, column_name
 from stylotools.reading.formats import RECORDS
+from stylotools.reading.formats.mail_headers import looks_like_a_thread
 from stylotools.reading.metadata import Metadata
-from stylotools.reading.source import Row, Source, format_of, read_as
+from stylotools.reading.source import Extract, Source, format_of, read_as
 from stylotools.runtime.items import Item
 
 STDIN = "-"
-_RECORD_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson")
-_Stream = BinaryIO | BufferedIOBase
+_RECORD_SUFFIXES = (".jsonl", ".jsonl.gz", ".ndjson", ".ndjson.gz")
+_Stream = IO[bytes] | BufferedIOBase
+_Opener = Callable[[], AbstractContextManager[_Stream]]
+_NOT_DOCUMENTS = {"pair", "predicted", "value", "cause"}
+_BLOCK = 2**20
 
 
 @dataclass(frozen=True)
 class Reader:
-    """Reads operands. A file's first sub-folder, or with `labels="names"` its name, fills `folder_field`."""
+    """Reads operands. A file's first sub-folder, or with `labels="names"` its name, fills `folder_field`.
+
+    `met` gathers the flags whose field some record has had. Readers of one command share it.
+    """
 
     format: str | None = None
     encoding: str | None = None
@@ -40,15 +49,36 @@ class Reader:
     scrub: int | None = None
     part: str | None = None
     max_mb: int = 100
+    own_words: bool = False
+    tei_drop: frozenset[str] = frozenset()
+    show_dropped: bool = False
+    warn: Callable[[str], None] | None = None
+    met: set[str] = field(default_factory=set)
 
     def items(self, operands: Sequence[str]) -> Iterator[Item]:
         operands = operands or [STDIN]
+        if "" in operands:
+            raise MisuseError("an operand is empty", "check the variable that should name it")
         if not any(operand == STDIN or Path(operand).exists() for operand in operands):
             raise StyloError(f"{files.printable(operands[0])}: no such file or folder")
         adapting = self.fields != Fields() or self.metadata or self.scrub is not None
         for operand in operands:
             found = self._folder(operand) if operand != STDIN and Path(operand).is_dir() else self._file(operand, {})
             yield from map(self._adapted, found) if adapting else found
+
+    def all_items(self, operands: Sequence[str]) -> Iterator[Item]:
+        """`items` for the last inputs that a command reads. By their end, each named field must have been met."""
+        any_read = False
+        for item in self.items(operands):
+            any_read = any_read or not item.error
+            yield item
+        if any_read:
+            self.check_fields_were_met()
+
+    def check_fields_were_met(self) -> None:
+        for flag, name in self.fields.named.items():
+            if flag not in self.met:
+                raise MisuseError(f"no input has the field '{name}' that {flag} names", "check its spelling")
 
     def holds_records(self, operand: str) -> bool:
         """Whether the operand may hold pairs, where any other holds only texts."""
@@ -57,25 +87,31 @@ class Reader:
         return self._holds_lines(operand) or self.format == "json" or operand.lower().endswith(".json")
 
     def _holds_lines(self, operand: str) -> bool:
-        if self.format:
+        if self.format and not operand.lower().endswith(".zip"):
             return self.format == RECORDS
         is_pipe = Path(operand).exists() and not Path(operand).is_file()
         return operand in (STDIN, "/dev/stdin") or operand.lower().endswith(_RECORD_SUFFIXES) or is_pipe
 
     @cached_property
     def _metadata(self) -> Metadata:
-        reader = Reader(encoding=self.encoding, fields=replace(self.fields, text="text", lists_files=True))
+        reader = Reader(
+            encoding=self.encoding, fields=replace(self.fields, text="text", lists_files=True), met=self.met
+        )
         return Metadata(reader.items([str(self.metadata)]))
 
     def _adapted(self, item: Item) -> Item:
         if item.error or (original := item.original()) is None:
             return item
+        names = set(map(column_name, original))
+        self.met.update(flag for flag, name in self.fields.named.items() if column_name(name) in names)
         record = self.fields.renamed(original)
         try:
             if self.metadata:
                 record |= self._metadata.about(str(record.get("id", item.place)))
         except RecordError as error:
             return item.failing(error)
+        if record.get("author") != original.get("author"):
+            record = with_stage(record, "read", author_from=None)
         if self.scrub is not None and isinstance(record.get("text"), str) and "tokens" not in record:
             record = scrubbed(record, self.scrub)
         return replace(item, content=record)
@@ -100,18 +136,27 @@ class Reader:
             if Path(path).exists() and not Path(path).is_file() and not Path(path).is_dir():
                 yield Item(files.printable(path), None, {}, RecordError("it is a pipe or a device, not a file"))
             elif table is None or Path(path).resolve() != table:
-                yield from self._file(path, self._label(parts[0]) if parts[1:] and self.labels == "folders" else {})
+                yield from self._file(path, self._label_in_folder(parts))
         if empty and self.folder_field == "author":  # an empty inbox is only a quiet night
             yield Item(files.printable(folder), None, {}, RecordError("the folder holds no files"))
 
-    def _label(self, name: str) -> Record:
-        return {self.folder_field: files.printable(name)}
+    def _label_in_folder(self, parts: tuple[str, ...]) -> Record:
+        by_folder = parts[1:] and (self.labels == "folders" or self.folder_field != "author")
+        return {self.folder_field: files.printable(parts[0])} if by_folder else {}
 
-    def _label_in_name(self, path: str) -> Record:
-        author, underscore, _ = Path(path).name.partition("_")
-        if not (author and underscore):
-            raise RecordError("the file's name gives no author", "name it like Author_Title.txt")
-        return self._label(author)
+    def _labelled(self, item: Item, labels: Record, by_name: bool) -> Item:
+        """A record's own labels stand. An author from a path says so, as --known takes that for a claim."""
+        origin = "folder"
+        if by_name and not labels.keys() & {"author", "claimed_author"}:
+            author, underscore, _ = PurePath(item.source).name.partition("_")
+            labels, origin = {"author": author} if author and underscore else {}, "name"
+            if not labels and self.folder_field == "author":
+                raise RecordError("the file's name gives no author", "name it like Author_Title.txt")
+        if not labels or item.error or not (record := item.original()) or record.keys() & _NOT_DOCUMENTS:
+            return item
+        is_from_path = "author" in labels and "author" not in record and "pan" not in labels
+        record = {"id": record["id"], **labels, **record} if "id" in record else labels | record
+        return replace(item, content=with_stage(record, "read", author_from=origin) if is_from_path else record)
 
     def _pan_pair(self, problem: Path, truth: dict[str, bool]) -> Item:
         texts = [item for path in pan.problem_files(problem) for item in self._file(str(path), {})]
@@ -122,63 +167,76 @@ class Reader:
         same = {"same": truth[name]} if name in truth else {}
         return Item(files.printable(str(problem)), None, {"id": name, **same, "pair": [known, questioned]})
 
-    def _file(self, path: str, labels: Record) -> Iterator[Item]:
+    def _file(self, path: str, labels: Record, opener: _Opener | None = None) -> Iterator[Item]:
+        """With an `opener`, the path is that of an archive's member."""
         source = "stdin" if path == STDIN else files.printable(path)
         try:
-            with _open(path) as stream:
+            with opener() if opener else _open(path) as stream:
+                stream = gzip.GzipFile(fileobj=stream) if path.lower().endswith(".gz") else stream
                 if self._holds_lines(path):
-                    yield from self._lines(source, stream)
+                    yield from (self._labelled(item, labels, False) for item in self._lines(source, stream))
                     return
-                found = read_as(self.format or format_of(path), self._source(path, stream))
-            if isinstance(found, str) and self.labels == "names":
-                labels = labels | self._label_in_name(path)
-            yield from _documents(source, found, labels)
+                content = self._source(stream)
+            if not path.lower().endswith(".zip"):
+                yield from self._documents(source, content, labels)
+            elif opener:
+                raise RecordError("it is an archive within an archive", "unpack the outer one")
+            else:
+                yield from self._archive(path, content, labels)
         except RecordError as error:
             yield Item(source, None, {}, error)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             if self._holds_lines(path):  # how many records were lost cannot be known, so this is no mere reject
                 raise StyloError(f"{source}: damaged gzip file ({error})", "fetch or write it again") from None
             yield Item(source, None, {}, RecordError(f"damaged gzip file ({error})"))
+        except (BadZipFile, NotImplementedError) as error:
+            yield Item(source, None, {}, RecordError(f"not a readable zip file ({error})", "pack it again"))
         except OSError as error:
-            yield Item(source, None, {}, RecordError(f"cannot read it: {error.strerror}"))
+            yield Item(source, None, {}, RecordError(f"cannot read it: {error.strerror or error}"))
+
+    def _documents(self, name: str, source: Source, labels: Record) -> Iterator[Item]:
+        found = read_as(self.format or format_of(name), source)
+        for item in documents(name, source, found, self.show_dropped):
+            text = item.content.get("text") if isinstance(item.content, dict) else None
+            if self.warn and isinstance(text, str) and looks_like_a_thread(text):
+                self.warn(f"{item.place}: it looks like a mail thread, so it may hold other people's words")
+            yield self._labelled(item, labels, self.labels == "names" and isinstance(found, Extract))
+
+    def _archive(self, path: str, source: Source, labels: Record) -> Iterator[Item]:
+        """As a folder, under the label of the folder that it lies in if it has one."""
+        archive = ZipFile(archives.checked_archive(source))
+        if not (members := archives.members(archive, path)):
+            raise RecordError("the archive holds no files")
+        for parts, wrapping, member in members:
+            name, own = "/".join([path, *parts]), labels or self._label_in_folder(parts[wrapping:])
+            if member.flag_bits & 1:
+                yield Item(files.printable(name), None, {}, RecordError("it has a password", "unpack the archive"))
+            else:
+                yield from self._file(name, own, partial(archive.open, member))
 
     def _too_large(self, what: str) -> RecordError:
         return RecordError(f"the {what} is over {self.max_mb} MB", "split it, or raise --max-mb")
 
-    def _source(self, path: str, stream: _Stream) -> Source:
-        most = self.max_mb * 10**6
-        if (path != STDIN and Path(path).stat().st_size > most) or len(data := stream.read(most + 1)) > most:
-            raise self._too_large("file")
-        return Source(data, self.encoding, self.fields, most)
+    def _source(self, stream: _Stream) -> Source:
+        most, blocks = self.max_mb * 10**6, []
+        for count, block in enumerate(iter(partial(stream.read, _BLOCK), b"")):
+            blocks.append(block)
+            if count * _BLOCK + len(block) > most:
+                raise self._too_large("file")
+        return Source(b"".join(blocks), self.encoding, self.fields, most, self.own_words, self.tei_drop)
 
     def _lines(self, source: str, stream: _Stream) -> Iterator[Item]:
-        most = self.max_mb * 10**6
+        most = min(self.max_mb * 10**6, sys.maxsize - 1)
         for number, line in enumerate(iter(partial(stream.readline, most + 1), b""), 1):
             if number == 1 and line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
                 raise RecordError("the records are in UTF-16", "convert them with iconv -f UTF-16 -t UTF-8")
             if len(line) > most:
                 while line and not line.endswith(b"\n"):
-                    line = stream.readline(2**20)
+                    line = stream.readline(_BLOCK)
                 yield Item(source, number, {}, self._too_large("record"))
             elif (content := line.removeprefix(codecs.BOM_UTF8)) and not content.isspace():
                 yield Item(source, number, content)
 
 
 def _open(path: str) -> AbstractContextManager[_Stream]:
-    if path == STDIN:
-        return nullcontext(sys.stdin.buffer)
-    return gzip.open(path) if path.lower().endswith(".gz") else Path(path).open("rb")
-
-
-def _documents(source: str, found: str | list[Row], labels: Record) -> Iterator[Item]:
-    if isinstance(found, str):
-        yield Item(source, None, {"id": source, **labels, "text": cleaned(found)})
-        return
-    if not found:
-        raise RecordError("the file has no rows")
-    for number, row in found:
-        if isinstance(row, RecordError):
-            yield Item(source, number or None, {}, row)
-        else:
-            text = {"text": cleaned(row["text"])} if isinstance(row.get("text"), str) and "tokens" not in row else {}
-            yield Item(source, number or None, labels | row | text)
+    return nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb")

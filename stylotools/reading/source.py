@@ -1,39 +1,57 @@
 """What a format's reader takes and gives."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from stylotools.core.errors import RecordError
 from stylotools.core.records import Record
+from stylotools.reading.dropped import Dropped
 from stylotools.reading.fields import Fields
 from stylotools.reading.formats import FORMATS
 
+
+@dataclass(frozen=True)
+class Extract:
+    """One text, with what was dropped from it and what its file says about it."""
+
+    text: str
+    dropped: Dropped = field(default_factory=Dropped)
+    about: Record = field(default_factory=dict)
+
+
 # A row's line or number, and its record or what is wrong with it.
-Row = tuple[int, Record | RecordError]
+Row = tuple[int, Record | Extract | RecordError]
 
 
 @dataclass(frozen=True)
 class Source:
-    """A file's bytes, with the user's --encoding, names for fields and limit on size."""
+    """A file's bytes, with the user's flags for reading it."""
 
     data: bytes
     encoding: str | None
     fields: Fields
     most_bytes: int
+    own_words: bool = False
+    tei_drop: frozenset[str] = frozenset()
+    # How many documents this one lies within.
+    depth: int = 0
 
 
 # It returns a file's one text, or its rows.
-Read = Callable[[Source], str | Iterable[Row]]
+Read = Callable[[Source], str | Extract | Iterable[Row]]
 
 
-def read_as(name: str, source: Source) -> str | list[Row]:
+def read_as(name: str, source: Source) -> Extract | list[Row]:
     read = FORMATS[name].load()
     try:
         found = read(source)
-        if found == "" and not FORMATS[name].may_be_empty:
+        found = Extract(found) if isinstance(found, str) else found
+        if isinstance(found, Extract) and not found.text and not FORMATS[name].may_be_empty:
+            if reasons := found.dropped.fields(False).get("dropped"):
+                raise RecordError(f"the document has no text but {', '.join(reasons)}", "if it is a scan, run OCR")
             raise RecordError("the document has no text", "if it holds pictures of pages, run OCR on them first")
-        return found if isinstance(found, str) else list(found)
+        return found if isinstance(found, Extract) else list(found)
     except (RecordError, MemoryError, ImportError):
         raise
     except Exception as error:  # the parsers' errors share no base, and one odd file must not end a night's run

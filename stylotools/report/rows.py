@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ COLUMNS = {
     "unmask": {"id": 0, "verdict": 9, "distance": 8, "known": 20, "reason": 0},
     "verify": {"id": 0, "verdict": 9, "log10_lr": 8, "posterior": 9, "known": 20, "reason": 0},
 }
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -49,6 +51,7 @@ class Csv:
 
 def _as_text(cell: object) -> object:
     is_formula = isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r")))
+    cell = _CONTROL.sub(lambda found: ascii(found.group())[1:-1], cell) if isinstance(cell, str) else cell
     return f"'{cell}" if is_formula else cell
 
 
@@ -74,3 +77,11 @@ def shown(value: object) -> str:
         return f"{value:.2g}" if 0 < abs(value) < 0.001 else f"{value:.3f}"
     # A name could hold a line end or a terminal's escape code.
     return "-" if value is None else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+
+
+def dropped_passages(document: Record) -> bytes:
+    lines = []
+    for passage in document.get("dropped_passages", ()):
+        lines += [f"{shown(document['id'])}: {passage['reason']}"]
+        lines += [f"    {shown(line.expandtabs())}" for line in passage["text"].split("\n") if line.strip()]
+    return "".join(line + "\n" for line in lines).encode()

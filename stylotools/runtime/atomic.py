@@ -7,8 +7,9 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -37,12 +38,36 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _remove_abandoned_drafts(target: Path) -> None:
-    """A draft that has data and no lock is from a run that was killed."""
+    """A draft that has no lock is from a run that was killed."""
     for draft in target.parent.glob(f".{glob.escape(target.name[:100])}.{'[0-9a-f]' * 8}.tmp"):
         with suppress(OSError), _opened(draft) as descriptor:
-            if os.fstat(descriptor).st_size:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                draft.unlink()
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            _remove(draft)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    else:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
+def _draft(target: Path, create: Callable[[Path], None]) -> Iterator[Path]:
+    """A new file or folder beside the target, locked until it is moved or removed."""
+    _remove_abandoned_drafts(target)
+    while True:
+        draft = _beside(target)
+        try:
+            create(draft)
+            with _opened(draft) as descriptor:
+                with suppress(OSError):
+                    fcntl.flock(descriptor, fcntl.LOCK_EX)
+                if draft.exists():  # or another run took it for abandoned before it was locked
+                    yield draft
+                    return
+        finally:
+            _remove(draft)
 
 
 def _exchanged(one: Path, other: Path) -> bool:
@@ -91,41 +116,34 @@ def output(path: str | None) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
-    _remove_abandoned_drafts(target)
-    draft = _beside(target)
-    try:
-        with draft.open("xb") as file:
-            with suppress(OSError):
-                fcntl.flock(file, fcntl.LOCK_EX)
-            if target.exists():
-                shutil.copymode(target, draft)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-            draft.replace(target)
-        _sync_folder(target.parent)
-    finally:
-        draft.unlink(missing_ok=True)
+    with _draft(target, partial(Path.touch, exist_ok=False)) as draft, draft.open("wb") as file:
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+        draft.replace(target)
+    _sync_folder(target.parent)
 
 
 def write_folder(path: str, contents: Mapping[str, bytes]) -> None:
     """Make `path` a folder of exactly these files, replacing any folder there."""
     target = Path(path).resolve()
-    draft, previous = _beside(target), _beside(target)
-    try:
+    previous = _beside(target).with_suffix(".old")
+    with _draft(target, Path.mkdir) as draft:
         for name, data in contents.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             with _replacing(draft / name) as file:
                 file.write(data)
         if target.exists():
             shutil.copymode(target, draft)
-        if not _exchanged(draft, target):
-            if target.exists():
-                target.rename(previous)
-            draft.rename(target)
-        _sync_folder(target.parent)
-    finally:
-        if previous.exists() and not target.exists():
-            previous.rename(target)
-        shutil.rmtree(draft, ignore_errors=True)
-        shutil.rmtree(previous, ignore_errors=True)
+        try:
+            if not _exchanged(draft, target):
+                if target.exists():
+                    target.rename(previous)
+                draft.rename(target)
+            _sync_folder(target.parent)
+        finally:
+            if previous.exists() and not target.exists():
+                previous.rename(target)
+            _remove(previous)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import orjson
 
 from stylotools.core.errors import RecordError
-from stylotools.core.records import Record, check_labels, with_usual_names
+from stylotools.core.records import Record, check_labels, decode_json, with_usual_names
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Item:
 
 def _parse(line: bytes) -> Record:
     try:
-        record = orjson.loads(line)
+        record = decode_json(line)
     except orjson.JSONDecodeError as error:
         raise RecordError(
             f"not valid JSON ({error.msg}, column {error.colno})",

@@ -10,7 +10,7 @@ from pathlib import Path
 import orjson
 
 from stylotools.core.errors import RecordError, StyloError
-from stylotools.core.records import Record
+from stylotools.core.records import Record, encode
 from stylotools.runtime.items import Item
 
 _TABLES = """
@@ -40,7 +40,7 @@ class Journal:
     def looked_up(self, item: Item) -> Item:
         try:
             record = item.record()
-            content = orjson.dumps(record) + (self._context(record) if self._context else b"")
+            content = encode(record)[:-1] + (self._context(record) if self._context else b"")
         except (RecordError, orjson.JSONEncodeError):
             return item
         key = hashlib.sha256(content).digest()
@@ -60,6 +60,7 @@ def journal_for(output: str, resumption: Resumption) -> Iterator[Journal]:
     path = target.with_name(f".{target.name[:200]}.resume")
     finished = False
     try:
+        _create_like(path, target)
         with closing(sqlite3.connect(path, timeout=0)) as database:
             database.executescript(_TABLES)
             _begin(database, output, resumption)
@@ -76,6 +77,15 @@ def journal_for(output: str, resumption: Resumption) -> Iterator[Journal]:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise StyloError(f"another run is writing {output}", "wait for it, or name another file") from None
         raise StyloError(f"{path}: {error}", "free some space, or delete this file if it is damaged") from None
+
+
+def _create_like(path: Path, output: Path) -> None:
+    """It holds what the output does, so it is no easier to read. SQLite gives its log the same mode."""
+    if output.exists():
+        mode = output.stat().st_mode & 0o666 | 0o600
+        path.touch(mode)
+        if path.stat().st_mode & 0o777 != mode:
+            path.chmod(mode)
 
 
 def _begin(database: sqlite3.Connection, output: str, resumption: Resumption) -> None:

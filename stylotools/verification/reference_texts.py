@@ -2,9 +2,8 @@
 
 import hashlib
 
-import orjson
-
 from stylotools.core.errors import RecordError, StyloError
+from stylotools.core.records import encode
 from stylotools.features import overlap
 from stylotools.features.prose_check import ProseCheck
 from stylotools.text.tokens import Prepared
@@ -57,12 +56,12 @@ class Reference:
         self.digest = hashlib.sha256(b"\n".join([*map(_digest, self.texts), *labels])).hexdigest()[:12]
 
     def kind(self, text: Prepared) -> bytes:
-        return orjson.dumps(text.document.fields.get(self.match or ""))
+        return encode(text.document.fields.get(self.match or "")).strip()
 
     def kind_of_case(self, case: Case) -> bytes:
         if self.match and self.match not in (case.labels or {}):
             raise RecordError(f"the questioned text has no '{self.match}' to match on", "add it, or leave out --match")
-        return orjson.dumps((case.labels or {}).get(self.match or ""))
+        return encode((case.labels or {}).get(self.match or "")).strip()
 
     def lacking(self, kind: bytes) -> Finding:
         alike = f" whose {self.match} is {kind.decode()}" if self.match else ""

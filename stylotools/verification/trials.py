@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
-import orjson
 
+from stylotools.core.records import encode
 from stylotools.features.calibration import Flags, Numbers
 from stylotools.features.folds import works_by_author
 from stylotools.features.pairs import draw_trials
@@ -37,7 +37,7 @@ class Writers:
         by_author = sorted(works_by_author(texts).values(), key=lambda works: -len(works))
         own = [(number, at) for number, works in enumerate(by_author) for at in list(works.values())]
         works = [joined([texts[each] for each in at]) for _, at in own]
-        kinds = [orjson.dumps(work.document.fields.get(match or "")) for work in works]
+        kinds = [encode(work.document.fields.get(match or "")) for work in works]
         return cls(works, np.array([number for number, _ in own]), np.unique(kinds, return_inverse=True)[1])
 
     def only(self, kept: Flags) -> "Writers":

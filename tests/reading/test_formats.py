@@ -7,11 +7,12 @@ import zipfile
 
 import docx
 import pytest
-from reading.writers import write_pdf, write_xlsx
+from reading.writers import ods, ods_cell, open_document, write_pdf, write_xlsx, zipped
 from support import CORPORA, example, needs_corpora, shell, stylo
 
 from stylotools import api
 from stylotools.reading.cleaning import cleaned
+from stylotools.reading.dropped import Dropped
 
 
 def bomb(path):
@@ -48,6 +49,17 @@ def test_a_workbooks_styles_cause_no_warning(tmp_path):
         ("big.jsonl", b'{"text": "' + b"x" * 2_000_000 + b'"}', "over 1 MB"),
         ("deep.jsonl", b'{"text": "", "x": ' + b"[" * 5000 + b"]" * 5000 + b"}", "not valid JSON"),
         ("deep.html", b"<div>" * 5000 + b"words", "nested too deeply"),
+        ("deep.md", b"> " * 300 + b"words", "nested too deeply"),
+        ("deep.rtf", b"{\\rtf1" + b"{" * 300 + b"words" + b"}" * 301, "nested too deeply"),
+        ("deep.odt", open_document("text", "<text:span>" * 300 + "words" + "</text:span>" * 300), "not a readable odt"),
+        ("cut.rtf", b"{\\rtf1 Half of", "cut short"),
+        ("bomb.odt", bomb, "expands to over 1 MB"),
+        ("bomb.zip", bomb, "expands to over 1 MB"),
+        ("bomb.ods", ods(ods_cell("text", "table:number-columns-repeated='99999999'")), "expands to over 1 MB"),
+        ("nested.zip", zipped({"inner.zip": zipped({"a.txt": "Words."})}), "within an archive"),
+        ("cut.zip", b"PK\x03\x04", "not a readable zip"),
+        ("error.csv", b"id,text\n1,#NAME?", "the error #NAME?"),
+        ("russian.txt", "Я пошёл утром на мельницу, а шлюз всё ещё был закрыт.".encode("cp1251"), "--encoding"),
         ("photo.jpg", b"\xff\xd8", "files of type .jpg"),
         ("really.txt", b"%PDF-1.4", "is a PDF"),
         ("tagged", b'{"id":"a","text":"Words."}\n', "--format jsonl"),
@@ -118,6 +130,8 @@ def test_a_pan_attribution_folder_never_trains_on_its_questioned_texts(tmp_path)
         ("a well-\nknown, half-\nsardonic Anglo-\nSaxon", "a well-\nknown, half-\nsardonic Anglo-\nSaxon"),
         ("to-day and to-\nday, pre-\nand post-war", "to-day and to-\nday, pre-\nand post-war"),
         ("a ﬁne sen\u00adtence, bro\u00ad\nken", "a fine sentence, broken"),
+        ("Itâ€™s a cafÃ©.\nIRMÃ, naïve", "It’s a café.\nIRMÃ, naïve"),
+        ("End of the Project Gutenberg era, he said.\n\nMore.", "End of the Project Gutenberg era, he said.\n\nMore."),
         ("She gave to Project Gutenberg.", "She gave to Project Gutenberg."),
         (
             "Legal\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\nProduced by Y\n\nThe book.\n"
@@ -127,7 +141,7 @@ def test_a_pan_attribution_folder_never_trains_on_its_questioned_texts(tmp_path)
     ],
 )
 def test_cleaning(saved, meant):
-    assert cleaned(saved) == meant
+    assert cleaned(saved, Dropped()) == meant
 
 
 def test_the_summary_counts_and_finds_short_and_duplicate_texts():
@@ -144,3 +158,21 @@ def test_real_files():
     book = texts["gutenberg-with-licence.txt"]
     assert "Gutenberg" not in book and book.startswith("A GARLAND FOR GIRLS") and len(book.split()) > 65_000
     assert "ELTeC" not in texts["novel-tei.xml"] and len(texts["novel-tei.xml"].split()) > 24_000
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("“Oh!” ‘a’ £5", "cp1252"), ("He wrote 諨罎 on it, then 翨軄.", "utf-8"), ("私は", "utf-16")]
+)
+def test_a_short_text_is_decoded(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    assert next(api.read(tmp_path / "a.txt"))["text"] == text
+
+
+@pytest.mark.skipif(not (CORPORA.parent / "reading-cases").is_dir(), reason="the reading cases are missing")
+def test_the_collected_cases():
+    folder = CORPORA.parent / "reading-cases"
+    for case in map(json.loads, (folder / "cases.jsonl").read_text().splitlines()):
+        documents = api.read(folder / case["file"], own_words="--own-words" in case["args"])
+        text = " ".join(word for each in documents for word in each["text"].split())
+        assert all(words in text for words in case["must"]), case["file"]
+        assert not any(words in text for words in case["must_not"]), case["file"]

@@ -10,6 +10,7 @@ from html import escape
 
 import docx
 import openpyxl
+import xlwt
 from reportlab.pdfgen.canvas import Canvas
 from support import example
 
@@ -63,6 +64,43 @@ def write_xlsx(path):
     book.save(path)
 
 
+def write_xls(path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Essays")
+    for place, value in {(0, 0): "Text", (1, 0): PROSE}.items():
+        sheet.write(*place, value)
+    book.save(path)
+
+
+def zipped(parts):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+def open_document(kind, body, styles="", **parts):
+    names = " ".join(f"xmlns:{name}='urn:{name}'" for name in ("office", "text", "table", "style", "draw"))
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles>"
+    content += f"<office:body><office:{kind}>{body}</office:{kind}></office:body>"
+    return zipped({"content.xml": f"<office:document-content {names}>{content}</office:document-content>"} | parts)
+
+
+def ods_cell(text, settings=""):
+    lines = "".join(f"<text:p>{escape(line)}</text:p>" for line in text.split("\n"))
+    return f"<table:table-cell {settings}>{lines}</table:table-cell>"
+
+
+def ods(*rows):
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    return open_document("spreadsheet", f"<table:table table:name='A'>{body}</table:table>")
+
+
+def rtf_text(text):
+    units = memoryview(text.encode("utf-16-le")).cast("h")
+    return "".join(chr(unit) if 0 < unit < 128 else f"\\u{unit}?" for unit in units)
+
+
 def delimited(delimiter, rows=(["Essays, spring"], [], ["Author", "TEXT"], [" Zoë ", PROSE], ["", ""])):
     csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
     return file.getvalue()
@@ -83,5 +121,11 @@ WRITERS = {
     "a.csv": lambda path: path.write_text(delimited(";"), encoding="utf-8-sig"),
     "a.tsv": lambda path: path.write_text(delimited("\t"), encoding="utf-16"),
     "a.xlsx": write_xlsx,
+    "a.xls": write_xls,
+    "a.ods": lambda path: path.write_bytes(ods(ods_cell("text"), ods_cell(PROSE))),
+    "a.odt": lambda path: path.write_bytes(
+        open_document("text", BODY.replace("<p>", "<text:p>").replace("</p>", "</text:p>"))
+    ),
+    "a.rtf": lambda path: path.write_text("{\\rtf1\\ansi " + "\\par ".join(map(rtf_text, PARAGRAPHS)) + "}"),
     "a.json": lambda path: path.write_text(json.dumps([{"id": 7, "Text": PROSE}], indent=2)),
 }

@@ -125,7 +125,7 @@ def test_no_cell_becomes_a_formula_and_no_name_an_escape_code(ngram_model):
     texts = [{"id": name, "text": example("disputed/1.txt")} for name in ("=1+1", " @x", "-2", "a\x1b[2J\nb")]
     sheet = stylo("attribute", "-m", ngram_model, "--csv", stdin=texts).stdout.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(sheet)))
-    assert [row["id"] for row in rows] == ["'=1+1", "' @x", "'-2", "a\x1b[2J\nb"] and float(
+    assert [row["id"] for row in rows] == ["'=1+1", "' @x", "'-2", "a\\x1b[2J\nb"] and float(
         rows[0]["probability"]
     ) > 0.5
     table = stylo("attribute", "-m", ngram_model, "--table", stdin=texts).stdout.decode()

@@ -29,15 +29,25 @@ FORMATS = {
         "plain:read", ".txt .text", "UTF-8, UTF-16 or cp1252 text; so does a file with no suffix", may_be_empty=True
     ),
     "markdown": _own("markdown:read", ".md .markdown", "the prose, without markup or fenced code", may_be_empty=True),
-    "html": _own("html:read", ".html .htm .xhtml", "the prose, without markup, scripts or navigation"),
+    "html": _own(
+        "html:read", ".html .htm .xhtml", "the article, without hidden text, the site around it or readers' comments"
+    ),
     "tei": _own("tei:read", ".xml .tei", "the body, without header, front and back matter, or notes"),
     "epub": _own("epub:read", ".epub", "the prose, in reading order"),
-    "docx": _own("docx:read", ".docx", "the body with tracked changes accepted; no headers, notes or text boxes"),
-    "pdf": _own("pdf:read", ".pdf", "the text layer, without running heads and page numbers; a scan is rejected"),
+    "docx": _own(
+        "docx:read", ".docx", "the body with tracked changes accepted; no hidden text, headers, notes or text boxes"
+    ),
+    "odt": _own("odt:read", ".odt", "the same"),
+    "rtf": _own("rtf:read", ".rtf", "the same"),
+    "pdf": _own(
+        "pdf:read", ".pdf", "the visible text, without running heads, page and line numbers; a scan is rejected"
+    ),
     "eml": _own("mail:read_eml", ".eml", "the sender's own words; `--author-field sender` makes them the author"),
     "mbox": _own("mail:read_mbox", ".mbox", "the same for each message"),
     "csv": _own("delimited:read_csv", ".csv", "one text a row, under a header that has a text column"),
     "tsv": _own("delimited:read_tsv", ".tsv .tab", "the same, with tabs"),
     "xlsx": _own("xlsx:read", ".xlsx", "the same, on every visible sheet; a title may stand above the header"),
+    "xls": _own("xls:read", ".xls", "the same"),
+    "ods": _own("ods:read", ".ods", "the same"),
     "json": _own("json:read", ".json", "an array of objects or of strings"),
 }

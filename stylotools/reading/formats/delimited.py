@@ -8,7 +8,9 @@ from itertools import islice
 from stylotools.core.errors import RecordError
 from stylotools.reading.files import decode
 from stylotools.reading.source import Row, Source
-from stylotools.reading.tables import HEADER_WITHIN, Cells, find_header, rows_of
+from stylotools.reading.tables import HEADER_WITHIN, Sheet, filled, find_header, rows_of
+
+_Line = tuple[int, list[str]]
 
 
 def read_csv(source: Source) -> Iterator[Row]:
@@ -23,20 +25,34 @@ def _delimited(source: Source, delimiters: str) -> Iterator[Row]:
     """The delimiter is the one that gives the widest header."""
     text = decode(source.data, source.encoding)
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    starts = {each: list(islice(_split(text, each, strict=False), HEADER_WITHIN)) for each in delimiters}
-    widths = {each: len(find_header(rows, source.fields)[1]) for each, rows in starts.items()}
-    delimiter = max(widths, key=widths.__getitem__)
+
+    def width(lines: list[_Line]) -> int:
+        position, names = find_header(
+            [(number, filled(cells)) for number, cells in lines[:HEADER_WITHIN]], source.fields
+        )
+        return len(lines[position][1]) if names else 0
+
+    delimiter = max(delimiters, key=lambda each: width(list(islice(_split(text, each, strict=False), HEADER_WITHIN))))
+    lines = _tab_separated(text) if delimiter == "\t" else list(_split(text, delimiter))
+    return rows_of([Sheet([(number, filled(cells)) for number, cells in lines])], source.fields, width(lines))
+
+
+def _tab_separated(text: str) -> list[_Line]:
+    """Many programs write TSV without quoting, and then a quotation mark is only text."""
+    unquoted = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
     try:
-        rows = list(_split(text, delimiter))
+        quoted = list(_split(text, "\t"))
     except RecordError:
-        if delimiter != "\t":
-            raise
-        # Many programs write TSV without quoting, and then a quotation mark is only text.
-        rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1)]
-    return rows_of([rows], source.fields)
+        return unquoted
+    for number, cells in quoted:
+        if any("\t" in cell and "\n" in cell for cell in cells):
+            spanned = [own for _, own in unquoted[number - 1 : number + "".join(cells).count("\n")] if any(own)]
+            if all(len(own) >= len(cells) > 2 for own in spanned) or all(own[0] and own[1:] for own in spanned):
+                return unquoted
+    return quoted
 
 
-def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[Cells]:
+def _split(text: str, delimiter: str, strict: bool = True) -> Iterator[_Line]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=strict, skipinitialspace=True)
     start = 1
     try:

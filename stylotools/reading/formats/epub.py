@@ -6,23 +6,39 @@ from zipfile import ZipFile
 
 from stylotools.core.errors import RecordError
 from stylotools.reading.archives import checked_archive
-from stylotools.reading.files import decode
-from stylotools.reading.formats.html import html_text
-from stylotools.reading.markup import parse_xml
-from stylotools.reading.source import Source
+from stylotools.reading.dropped import BIBLIOGRAPHY, CONTENTS, FRONT_MATTER, NOTES, Dropped
+from stylotools.reading.formats.html import decoded, parsed, prose_of
+from stylotools.reading.markup import parse_xml, properties
+from stylotools.reading.source import Extract, Source
+
+# The kinds of file that an older book's guide names.
+_GUIDED = {"toc": CONTENTS, "loi": CONTENTS, "lot": CONTENTS, "index": CONTENTS, "notes": NOTES}
+_GUIDED |= dict.fromkeys(["cover", "title-page", "copyright-page", "colophon", "dedication", "foreword"], FRONT_MATTER)
+_GUIDED |= {"acknowledgements": FRONT_MATTER, "epigraph": FRONT_MATTER, "bibliography": BIBLIOGRAPHY}
 
 
-def read(source: Source) -> str:
+def read(source: Source) -> Extract:
     archive = ZipFile(checked_archive(source))
     package = next(parse_xml(archive.read("META-INF/container.xml")).iter("{*}rootfile")).get("full-path", "")
     contents = parse_xml(archive.read(package))
-    paths = {
-        item.get("id"): posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(item.get("href", ""))))
-        for item in contents.iter("{*}item")
-    }
+
+    def path_of(href: str) -> str:
+        return posixpath.normpath(posixpath.join(posixpath.dirname(package), unquote(href)))
+
+    paths = {item.get("id"): path_of(item.get("href", "")) for item in contents.iter("{*}item")}
     spine = dict.fromkeys(paths[ref.get("idref")] for ref in contents.iter("{*}itemref") if ref.get("linear") != "no")
     if "META-INF/encryption.xml" in archive.namelist():
         locked = parse_xml(archive.read("META-INF/encryption.xml")).iter("{*}CipherReference")
         if any(unquote(each.get("URI", "")) in spine for each in locked):
             raise RecordError("the book is encrypted", "use a copy without DRM")
-    return "\n\n".join(filter(None, (html_text(decode(archive.read(path), source.encoding)) for path in spine)))
+    guided = {
+        path_of(each.get("href", "")): _GUIDED.get(each.get("type", "")) for each in contents.iter("{*}reference")
+    }
+    dropped, chapters = Dropped(), []
+    for path in spine:
+        text = prose_of(parsed(decoded(archive.read(path), source.encoding)), dropped, source.own_words)
+        if source.own_words and (reason := guided.get(path)):
+            dropped.add(reason, text)
+        elif text:
+            chapters.append(text)
+    return Extract("\n\n".join(chapters), dropped, properties(contents, {"creator": "creator", "created": "date"}))

@@ -1,31 +1,69 @@
-"""HTML."""
+"""HTML, parsed as a browser parses it."""
 
-from collections.abc import Collection
+import re
+from itertools import accumulate
 
-from lxml import etree
+from selectolax.lexbor import LexborHTMLParser
 
 from stylotools.core.errors import RecordError
-from stylotools.reading.files import decode
-from stylotools.reading.markup import LINE, PARAGRAPH, Element, prose
-from stylotools.reading.source import Source
+from stylotools.reading.dropped import Dropped
+from stylotools.reading.files import decode, labelled_encoding
+from stylotools.reading.formats.html_parts import PageParts, contents, mark
+from stylotools.reading.markup import Markup
+from stylotools.reading.source import Extract, Source
 
-_NOT_PROSE = "head title script style template noscript nav aside footer svg math button select del rt"
-_SKIPPED = frozenset(_NOT_PROSE.split())
-_BLOCKS = "p div h1 h2 h3 h4 h5 h6 li dt dd td th blockquote pre section article header hr figcaption caption"
-_BREAKS = dict.fromkeys(_BLOCKS.split(), PARAGRAPH) | {"br": LINE}
+_CHARSET = re.compile(rb"""(?i)<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?\s*([\w:.-]+)""")
+_BYTE_ORDER_MARKS = (b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")
+# XHTML may close any element where it opens. To an HTML parser, <title/> would hold the rest of the page.
+_SELF_CLOSED = re.compile(r"<(?!br\b)([a-zA-Z][\w:-]*)((?:\s[^<>]*)?)/>")
+_CLOSED_FOR_THEM = [
+    "p",
+    "li",
+    "dd",
+    "dt",
+    "td",
+    "th",
+    "tr",
+    "tbody",
+    "option",
+    "a",
+    "br",
+    "hr",
+    "img",
+    "input",
+    "meta",
+    "link",
+    "col",
+    "area",
+    "source",
+    "wbr",
+]
+_TAG = re.compile(rf"(?i)<(/?)(?!(?:{'|'.join(_CLOSED_FOR_THEM)})\b)[a-z][^<>]*(?<!/)>")
+_DEEPEST = 4000
 
 
-def html_text(html: str, also_skipped: Collection[str] = ()) -> str:
-    parser = etree.HTMLParser(encoding="utf-8", no_network=True)
-    root = etree.fromstring(html.encode() or b"<p>", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log):  # the parser would keep only the start
-        raise RecordError("the page is nested too deeply or has too long a paragraph", "save it as plain text")
-
-    def skipped(element: Element) -> bool:
-        return element.tag in _SKIPPED or element.tag in also_skipped or "hidden" in element.attrib
-
-    return "" if root is None else prose(root, skipped, lambda element: _BREAKS.get(element.tag, ""))
+def parsed(html: str) -> LexborHTMLParser:
+    """The parser's time grows with the square of the depth, so that is limited first."""
+    steps = (-1 if closes else 1 for closes in _TAG.findall(html)) if html.count("<") > _DEEPEST else ()
+    if max(accumulate(steps, lambda depth, step: max(0, depth + step), initial=0)) > _DEEPEST:
+        raise RecordError("the page is nested too deeply", "save it as plain text")
+    return LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", html))
 
 
-def read(source: Source) -> str:
-    return html_text(decode(source.data, source.encoding))
+def decoded(data: bytes, encoding: str | None) -> str:
+    declared = None if data.startswith(_BYTE_ORDER_MARKS) else _CHARSET.search(data, 0, 4096)
+    # A label that can be read as ASCII is not in UTF-16, and UTF-8 is tried in any case.
+    label = declared[1].decode() if declared and not declared[1].lower().startswith(b"utf") else None
+    return decode(data, encoding or labelled_encoding(label))
+
+
+def prose_of(page: LexborHTMLParser, dropped: Dropped, own_words: bool, on_a_site: bool = False) -> str:
+    parts = PageParts(page, own_words, on_a_site)
+    return Markup(contents, parts.reason, mark).prose(page.root, dropped) if page.root else ""
+
+
+def read(source: Source) -> Extract:
+    page, dropped = parsed(decoded(source.data, source.encoding)), Dropped()
+    named = page.css_first('meta[name="author" i]')
+    creator = (named.attributes.get("content") or "").strip() if named else None
+    return Extract(prose_of(page, dropped, source.own_words, True), dropped, {"creator": creator} if creator else {})

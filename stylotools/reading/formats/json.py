@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import orjson
 
 from stylotools.core.errors import RecordError
-from stylotools.core.records import with_usual_names
+from stylotools.core.records import decode_json, with_usual_names
 from stylotools.reading.files import decode
 from stylotools.reading.source import Row, Source
 
 
 def read(source: Source) -> Iterator[Row]:
     try:
-        found = orjson.loads(decode(source.data, source.encoding))
+        found = decode_json(decode(source.data, source.encoding))
     except orjson.JSONDecodeError as error:
         raise RecordError(f"not valid JSON ({error})", "use --format jsonl if it has one object a line") from None
     for number, entry in enumerate(found if isinstance(found, list) else [found], 1):

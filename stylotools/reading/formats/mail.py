@@ -1,57 +1,101 @@
-"""E-mail: the sender's own words, without quoted replies, forwarded messages or a signature."""
+"""E-mail: the parts of a message that its sender wrote, as one text."""
 
 import re
 from collections.abc import Iterator
-from email import message_from_bytes, policy
-from email.utils import parseaddr
+from email import message_from_bytes
+from email.message import Message
+from email.utils import parseaddr, parsedate_tz
 
 from stylotools.core.errors import RecordError
-from stylotools.core.records import Record
-from stylotools.reading.files import decode
-from stylotools.reading.formats.html import html_text
-from stylotools.reading.source import Row, Source
+from stylotools.reading.dropped import ATTACHED, FORWARDED, Dropped
+from stylotools.reading.files import decode, labelled_encoding
+from stylotools.reading.formats.mail_html import html_as_mail
+from stylotools.reading.formats.mail_words import own_words_of
+from stylotools.reading.source import Extract, Row, Source
 
-_WROTE = r"(?:On|Am|Le|El|Op) [^\n]*\d[^\n]*(?:\n[^\n>]*)?\b(?:wrote|schrieb|a écrit|escribió|schreef)\b[^\n]*:"
-_INTRODUCTION = re.compile(rf"(?m)^(?:{_WROTE}|[^\n>]* (?:wrote|writes):)[ \t]*\n+(?=>|\Z)")
-_REST_IS_NOT_THEIRS = re.compile(
-    r"(?m)^(?:-- $|-+ ?(?:Original [Mm]essage|Forwarded [Mm]essage|Forwarded by)|Begin forwarded message:"
-    rf"|(?:_{{5,}}\n+)?\*?From:[^\n]*\n+\*?(?:Sent|Date|To):|Sent from my \w+[^\n.]{{0,20}}$|{_WROTE}[ \t]*$)"
-)
-_QUOTED = re.compile(r"(?m)^[ \t]*>.*\n?")
-_MESSAGE_START = re.compile(rb"(?m)^From \S+ .*\d.*\r?\n")
+# A line of prose may start with From too, but no header follows it.
+_MESSAGE_START = re.compile(rb"(?m)^From \S* .*\d:\d\d.*\r?\n(?=>?[A-Za-z][\w-]*: )|\AFrom .*\n")
+_FLOWED_LINE = re.compile(r"(>*) ?(.*)")
+_ADDRESS = re.compile(r"<([^<>\s]+@[^<>\s]+)>")
+_ONLY_A_POINTER = re.compile(r"(?i)\b(?:HTML|MIME)\b.*\b(?:view|client|reader|format|support)|view.*\b(?:HTML|browser)")
+_DEEPEST = 50
 
 
-def _message(data: bytes, encoding: str | None) -> Record:
-    message = message_from_bytes(data, policy=policy.default)
-    body = message.get_body(("plain", "html"))
-    if body is None:
+def _unflowed(text: str, deletes_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next one that is quoted as deeply."""
+    lines: list[tuple[str, list[str]]] = []
+    flows = False
+    for found in filter(None, map(_FLOWED_LINE.fullmatch, text.split("\n"))):
+        depth, line = found.groups()
+        if not flows or depth != lines[-1][0] or line == "-- ":
+            lines.append((depth, []))
+        flows = line.endswith(" ") and line != "-- "
+        lines[-1][1].append(line[:-1] if flows and deletes_space else line)
+    return "\n".join(f"{depth}{' ' * bool(depth)}{''.join(parts)}" for depth, parts in lines)
+
+
+def _decoded(part: Message, encoding: str | None) -> str:
+    payload = part.get_payload(decode=True)
+    text = decode(
+        payload if isinstance(payload, bytes) else b"", encoding or labelled_encoding(part.get_content_charset())
+    )
+    if str(part.get_param("format")).lower() == "flowed":
+        return _unflowed(text, str(part.get_param("delsp")).lower() == "yes")
+    return text
+
+
+def _texts(part: Message, source: Source, dropped: Dropped, depth: int = 0) -> Iterator[str]:
+    """Of alternatives, the plain one unless it says nothing. Of any other group, every text that is shown."""
+    kind = part.get_content_type()
+    members = [each for each in part.get_payload() if isinstance(each, Message)] if part.is_multipart() else []
+    if depth > _DEEPEST:
+        raise RecordError("the message is nested too deeply")
+    if kind.startswith("message/") or (
+        depth and (part.get_content_disposition() == "attachment" or part.get_filename())
+    ):
+        inner = next((each for each in part.walk() if each.get_content_type() == "text/plain"), None)
+        payload = inner.get_payload(decode=True) if inner else None
+        shown = payload.decode(errors="replace") if isinstance(payload, bytes) else part.get_filename() or ""
+        dropped.add(FORWARDED if kind.startswith("message/") else ATTACHED, shown)
+    elif kind == "multipart/alternative":
+        text = ""
+        for member in sorted(members, key=lambda each: each.get_content_type() != "text/plain"):
+            if not text.strip() or (len(text) < 200 and _ONLY_A_POINTER.search(text)):
+                text = "\n\n".join(_texts(member, source, dropped, depth + 1)) or text
+        yield text
+    elif kind == "text/html":
+        yield html_as_mail(_decoded(part, source.encoding), dropped)
+    elif kind == "text/plain":
+        yield _decoded(part, source.encoding)
+    else:
+        for member in members:
+            yield from _texts(member, source, dropped, depth + 1)
+
+
+def _message(data: bytes, source: Source) -> Extract:
+    message, dropped = message_from_bytes(data.removeprefix(b"\xef\xbb\xbf")), Dropped()
+    if not (texts := list(_texts(message, source, dropped))):
         raise RecordError("the message has no text part", "save its attachments and read those")
-    payload = body.get_payload(decode=True)
-    assert isinstance(payload, bytes)
-    declared = body.get_content_charset()
-    text = decode(payload, encoding or (declared if declared not in ("us-ascii", "iso-8859-1") else None))
-    if body.get_content_subtype() == "html":
-        text = html_text(text, also_skipped={"blockquote"})
-    own = _QUOTED.sub("", _REST_IS_NOT_THEIRS.split(_INTRODUCTION.sub("", text), maxsplit=1)[0]).strip()
-    if not own:
+    if not (own := own_words_of("\n\n".join(text.strip("\n") for text in texts), dropped)):
         raise RecordError("the message has no words of the sender's own", "leave it out")
     # A From line is only a claim, so it becomes the author only by --author-field sender.
-    sender = parseaddr(str(message.get("From", "")))[1].lower()
-    return {"text": own, **({"sender": sender} if sender else {})}
+    line = str(message.get("From", ""))
+    sender = (_ADDRESS.findall(line) or [parseaddr(line)[1]])[-1].lower()
+    date = parsedate_tz(str(message.get("Date", "")))
+    about = {"sender": sender, "created": date and "{:04}-{:02}-{:02}T{:02}:{:02}:{:02}".format(*date)}
+    return Extract(own, dropped, {name: value for name, value in about.items() if value})
 
 
-def read_eml(source: Source) -> Iterator[Row]:
-    yield 0, _message(source.data, source.encoding)
+def read_eml(source: Source) -> Extract:
+    return _message(source.data, source)
 
 
 def read_mbox(source: Source) -> Iterator[Row]:
-    before, *messages = _MESSAGE_START.split(source.data)
+    before, *messages = _MESSAGE_START.split(source.data.removeprefix(b"\xef\xbb\xbf").lstrip())
     if before.strip() or not messages:
         raise RecordError("the file does not start as an mbox does", "use --format eml for a single message")
     for number, message in enumerate(messages, 1):
         try:
-            yield number, _message(re.sub(rb"(?m)^>(>*From )", rb"\1", message), source.encoding)
+            yield number, _message(re.sub(rb"(?m)^>(>*From )", rb"\1", message), source)
         except RecordError as error:
             yield number, error
-        except LookupError as error:
-            yield number, RecordError(f"the message cannot be decoded ({error})", "name its --encoding")

@@ -43,3 +43,8 @@ class Unmasking:
 
 # Koppel and Schler (2004). Here `chunks` only caps how many a run takes from each side.
 CLASSIC = Unmasking(classic=True, chunks=100, chunk_size=500, remove=3, rounds=41, runs=5)
+
+
+# Far beyond any use, and short of what would exhaust memory.
+MOST = {"chunks": 1000, "chunk_size": 100_000, "features": 100_000, "folds": 1000, "remove": 100_000}
+MOST |= {"rounds": 100_000, "runs": 10_000}

@@ -1,0 +1,35 @@
+"""Reading mixed files: python benchmarks/reading.py
+
+They are the tests' random prose among furniture, of about 800 words, with every format as often as any other.
+"""
+
+import random
+import sys
+from collections.abc import Iterator
+from itertools import cycle
+from pathlib import Path
+
+from harness import HERE, scratch, shell, table
+
+from stylotools.reading.formats import FORMATS
+
+
+def rows() -> Iterator[list[object]]:
+    sys.path.append(str(HERE.parent / "tests"))
+    from reading.furniture import furnished, prose
+
+    draw = random.Random(0)
+    Path("0").mkdir()
+    for number, name in zip(range(1000), cycle(FORMATS), strict=False):
+        paragraphs = [paragraph for _ in range(7) for paragraph in prose(draw)]
+        paragraphs = [" ".join(paragraphs[start::8]) for start in range(8)]
+        Path(f"0/{number}{FORMATS[name].suffixes[0]}").write_bytes(furnished(name, paragraphs, draw))
+    shell("for copy in {1..9}; do cp -r 0 $copy; done")
+    for count, folders in ((1000, "0"), (10_000, "[0-9]")):
+        run = shell(f"stylo-read {folders} >/dev/null", one_core=True)
+        yield [f"{count:,}", f"{run.seconds:.1f} s", f"{run.peak_mb:.0f} MB"]
+
+
+if __name__ == "__main__":
+    with scratch():
+        table("stylo-read on one core", ["Files", "Time", "Memory"], rows())

@@ -1,0 +1,123 @@
+"""Which parts of a page or an e-book are not its author's prose."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from stylotools.reading import dropped as why
+from stylotools.reading.formats.html_site import Site
+from stylotools.reading.markup import LINE, PARAGRAPH
+
+
+def _table(names_by_reason: dict[str, str]) -> dict[str, str]:
+    return {name: reason for reason, names in names_by_reason.items() for name in names.split()}
+
+
+_BLOCKS = """address article aside blockquote body caption center dd details dialog div dl dt fieldset figcaption figure
+    footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu nav ol p pre section summary table td th tr ul"""
+_MARKS = dict.fromkeys(_BLOCKS.split(), PARAGRAPH) | {"br": LINE} | dict.fromkeys(["button", "select", "option"], " ")
+_TAGS = _table(
+    {
+        why.MARKUP: "head title script style template svg rp datalist iframe noembed noframes video audio canvas",
+        why.HIDDEN: "noscript",
+        why.FURNITURE: "nav button select textarea dialog",
+        why.CODE: "math",
+        why.DELETED: "del",
+        why.EDITORIAL: "rt",
+    }
+)
+# The words of epub:type, role and class.
+_KINDS = _table(
+    {
+        why.HIDDEN: "sr-only visually-hidden visuallyhidden screen-reader-text screen-reader-only skip-link",
+        why.NOTE_MARKS: "noteref backlink fnanchor footnote-ref footnote-backref footnote-reference footnote-back",
+        why.RUNNING: "pagebreak pagenum pageno page-number linenum lnum x-ebookmaker-pageno",
+        why.EDITORIAL: "transnote tnote transcribers-note pg-boilerplate pgheader",
+        why.FURNITURE: "headerlink mw-editsection",
+    }
+)
+_APPARATUS = _table(
+    {
+        why.QUOTATION: "epigraph blockquote blockquot pullquote",
+        why.BIBLIOGRAPHY: "bibliography biblioentry references csl-bib-body reflist works-cited ref-list",
+        why.CONTENTS: "toc loi lot index landmarks table-of-contents",
+        why.FRONT_MATTER: "frontmatter backmatter cover titlepage halftitlepage copyright-page imprint imprimatur "
+        "colophon dedication acknowledgments contributors other-credits credits foreword seriespage errata",
+        why.NOTES: "footnote footnotes endnote endnotes rearnote rearnotes sidenote marginnote",
+    }
+)
+_UNSEEN = re.compile(
+    r"(?i)display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all|(?:left|text-indent)\s*:\s*-\d{4}"
+    r"|(?<![\w-])opacity\s*:\s*0(?![.\d])"
+)
+_NO_SIZE = re.compile(r"(?i)font-size\s*:\s*0(?![.\d])")
+_AT_RULE = re.compile(r"@[^{};]*\{(?:[^{}]*\{[^{}]*\})*[^{}]*\}|/\*.*?\*/", re.DOTALL)
+_NOTE_MARK = re.compile(r"\s*[\[(]?(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡]+)[\])]?\s*")
+_ENDS_A_WORD = re.compile(r"(?:[^\W\d_]{3}|[.,;:!?”’\"')])\Z")
+
+
+def contents(node: LexborNode) -> Iterator[LexborNode | str]:
+    for child in node.iter(include_text=True):
+        if child.is_text_node:
+            yield child.text_content or ""
+        elif child.is_element_node:
+            yield child
+
+
+def mark(node: LexborNode) -> str:
+    return _MARKS.get(node.tag or "", "")
+
+
+def _is_note_mark(node: LexborNode) -> bool:
+    """A raised number after a word, or a number that links within the page. The 2 of m² is neither."""
+    link = node if node.tag == "a" else node.css_first("a")
+    before = node.prev.text()[-3:] if node.prev else ""
+    if link and "#" in (link.attributes.get("href") or ""):
+        is_set_off = node.tag == "sup" or before[-1:].strip() or "[" in node.text()
+    else:
+        is_set_off = node.tag == "sup" and bool(_ENDS_A_WORD.search(before))
+    return bool(is_set_off and _NOTE_MARK.fullmatch(node.text()))
+
+
+def _hidden_by_style_sheets(page: LexborHTMLParser) -> Iterator[int]:
+    """Rules for some screens alone, or for the whole page until a script has run, hide nothing for good."""
+    for sheet in page.css("style:not([media])"):
+        for rule in _AT_RULE.sub("", sheet.text()).split("}"):
+            selector, _, declarations = rule.rpartition("{")
+            if _UNSEEN.search(declarations) and "opacity" not in declarations:
+                with suppress(SelectolaxError):
+                    yield from (node.mem_id for node in page.css(selector.strip()) if node.tag not in ("html", "body"))
+
+
+class PageParts:
+    """`on_a_site`, a page also has a site's furniture around its article, and perhaps readers' comments."""
+
+    def __init__(self, page: LexborHTMLParser, own_words: bool, on_a_site: bool) -> None:
+        self._own_words, self._hidden = own_words, set(_hidden_by_style_sheets(page))
+        self._site = Site(page) if on_a_site else None
+
+    def reason(self, node: LexborNode) -> str | None:
+        tag, named = node.tag or "", node.attributes
+        if tag in _TAGS or tag == "html" or (tag == "body" and "epub:type" not in named):
+            return _TAGS.get(tag)
+        if node.mem_id in self._hidden or (named and self._is_hidden(node, named)):
+            return why.HIDDEN
+        kinds = " ".join(named.get(name) or "" for name in ("epub:type", "role", "class")).lower().split()
+        for kind in (each.removeprefix("doc-") for each in kinds):
+            if kind in _KINDS or (kind in _APPARATUS and (self._own_words or tag == "aside")):
+                return _KINDS.get(kind) or _APPARATUS[kind]
+        if tag in ("sup", "a") and _is_note_mark(node):
+            return why.NOTE_MARKS
+        if self._own_words and (tag == "blockquote" or named.get("id") in ("toc", "footnotes", "references")):
+            return _APPARATUS[tag if tag == "blockquote" else str(named["id"])]
+        return self._site.reason(node, tag in _MARKS) if self._site else None
+
+    @staticmethod
+    def _is_hidden(node: LexborNode, named: dict[str, str | None]) -> bool:
+        """A drop cap is hidden from screen readers alone, and a layout with no font size has sizes within it."""
+        style = named.get("style") or ""
+        if "hidden" in named or (named.get("aria-hidden") == "true" and mark(node) == PARAGRAPH):
+            return True
+        return bool(_UNSEEN.search(style) or (_NO_SIZE.search(style) and len(node.css('[style*="font-size"]')) < 2))
