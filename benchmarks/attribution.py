@@ -1,13 +1,19 @@
-"""The default attribution model. Parts: accuracy, open-set, delta, keep, ablation (default: all)."""
+"""The default attribution model. Parts: accuracy, open-set, few-texts, delta, keep, ablation (default: all).
+
+Name corpora too, to limit `accuracy` to them. `few-texts-dev` is for choosing.
+"""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from harness import CORPORA, corpus, percent, scratch, shell, table, write_records
 
+CLOSED_SETS = ("pan12", "c50", "acl", "gutenberg", "german", "federalist")
 LANGUAGE = {"german": "--lang de"}
 
 
@@ -23,15 +29,15 @@ def ranged(level: Any) -> str:
 def scores(name: str) -> tuple[Any, Any]:
     """Full segments (for c50, articles), and whole documents."""
     shell(f'stylo-elide -j2 -m model "$CORPORA"/{name}/test.jsonl.gz -o test.jsonl')
-    documents = shell("stylo-attribute -m model test.jsonl | stylo-score").record["documents"]
+    documents = shell("stylo-attribute -q -m model test.jsonl | stylo-score").record["documents"]
     if name == "c50":
         return documents, documents
     full = 'stylo-chunk -m model test.jsonl | jq -c "select(.tokens | length == 1500)"'
     return shell(f"{full} | stylo-attribute -m model | stylo-score").record["segments"], documents
 
 
-def accuracy() -> Iterator[list[object]]:
-    for name in ("pan12", "c50", "acl", "gutenberg", "german", "federalist"):
+def accuracy(named: list[str]) -> Iterator[list[object]]:
+    for name in [name for name in CLOSED_SETS if name in named] or CLOSED_SETS:
         run = train(name)
         size = sum(file.stat().st_size for file in Path("model").rglob("*") if file.is_file()) / 1e6
         cost = [f"{run.seconds:.0f} s", f"{run.peak_mb:.0f} MB", f"{size:.1f} MB"]
@@ -54,11 +60,58 @@ def open_set() -> Iterator[list[object]]:
     write_records("open.jsonl", (d | {"author": None} if d["author"] in outsiders else d for d in test))
     pan12 = [f'"$CORPORA"/pan12/{part}.jsonl.gz' for part in ("train", "test-open")]
     for name, (known, questioned) in {"gutenberg": ["known.jsonl", "open.jsonl"], "pan12": pan12}.items():
-        shell(f"stylo-train attribute -qj2 {known} -o model")
-        found = shell(f"stylo-attribute -j2 -m model --open-set {questioned} | stylo-score").record["documents"]
+        train_unseen(known) if name == "gutenberg" else shell(f"stylo-train attribute -qj2 {known} -o model")
+        found = shell(f"stylo-attribute -qj2 -m model --open-set {questioned} | stylo-score").record["documents"]
         rates = found["open_set"]
         shares = map(percent, [rates["candidates_declined"], rates["outsiders_caught"]])
         yield [name, found["n"], rates["outsiders"], *shares, ranged(found)]
+
+
+def few_texts(split: str) -> Iterator[list[object]]:
+    """Of the writers with three texts or more, every second one is a candidate. Each one's first text is questioned."""
+    found = []
+    for source in ("blogs", "felix", "news", "rlists", "use"):
+        by_author = defaultdict(list)
+        for text in corpus(f"modern/test/{source}/texts.jsonl.gz" if split == "test" else f"modern/dev/{source}.*.gz"):
+            by_author[text["author"]].append(text)
+        writers = [own for _, own in sorted(by_author.items()) if len(own) >= 3][:100]
+        write_records("known.jsonl", (text for own in writers[::2] for text in own[1:]))
+        write_records("open.jsonl", (own[0] | ({"author": None} if at % 2 else {}) for at, own in enumerate(writers)))
+        shell("stylo-train attribute -q known.jsonl -o model")
+        results = shell("stylo-attribute -q -m model --open-set open.jsonl").records
+        ours, others = ([each for each in results if bool(each["author"]) is own] for own in (True, False))
+        right = mean(bool(each["ranking"]) and each["ranking"][0]["author"] == each["author"] for each in ours)
+        found.append([right, *(mean(each["predicted"] is None for each in own) for own in (ours, others))])
+        yield [f"`{source}`", *map(percent, found[-1])]
+    yield ["Mean", *(percent(mean(column)) for column in zip(*found, strict=True))]
+
+
+def without_authors(authors: set[str]) -> Any:
+    """A space learnt from gutenberg's other authors, as the bundled one has seen these."""
+    from stylotools import api
+    from stylotools.api.text_settings import verifier_preparation
+    from stylotools.attribution.method import Lens
+    from stylotools.features.corpus import gather, training_text
+    from stylotools.features.style_views import WordRates
+    from stylotools.verification.training import own_spaces
+    from stylotools.verification.trials import Writers
+
+    prepare = verifier_preparation(api.TextSettings(), None)
+    others = (each for each in corpus("gutenberg/train.jsonl.gz") if each["author"] not in authors)
+    writers = Writers.of(gather(training_text(prepare, each, keep_raw=True) for each in others))
+    space = own_spaces(writers, WordRates.for_language("en", prepare.elider.fold), 16_000, 0)(frozenset())
+    return Lens(space, prepare.elider)
+
+
+def train_unseen(known: str) -> None:
+    """stylo-train attribute, with that space in place of the bundled one."""
+    from unittest.mock import patch
+
+    from stylotools import api
+
+    lens = without_authors({document["author"] for document in corpus("gutenberg/test.jsonl.gz")})
+    with patch("stylotools.api.lens.bundled_lens", lambda *_: lens):
+        api.train_attribute(api.read(known), "model")
 
 
 def variants(names: list[str], flags: list[str]) -> Iterator[list[object]]:
@@ -105,15 +158,19 @@ def ablation(names: list[str]) -> Iterator[list[object]]:
 
 
 if __name__ == "__main__":
-    parts = sys.argv[1:] or ["accuracy", "open-set", "delta", "keep", "ablation"]
+    parts = sys.argv[1:] or ["accuracy", "open-set", "few-texts", "delta", "keep", "ablation"]
     small = ["pan12", "c50", "acl"]
     with scratch():
         if "accuracy" in parts:
             header = ["Corpus", "Segments", "With tails", "Documents", "ECE", "Training", "Memory", "Size"]
-            table("Test sets", header, accuracy())
+            table("Test sets", header, accuracy(parts))
         if "open-set" in parts:
             header = ["Corpus", "Documents", "Outsiders", "Candidates declined", "Outsiders caught", "Right"]
             table("--open-set", header, open_set())
+        for part, split in (("few-texts", "test"), ("few-texts-dev", "dev")):
+            if part in parts:
+                header = ["Source", "Right", "Candidates' texts declined", "Outsiders caught"]
+                table("Modern writers with few texts", header, few_texts(split))
         if "delta" in parts:
             flags = ["--arch delta", "--arch delta --distance burrows"]
             table("Delta", ["", *small, "german"], variants([*small, "german"], flags))

@@ -1,5 +1,6 @@
 """The Python interface, which mirrors the commands. Only the names here are public. Nothing prints or exits."""
 
+from stylotools.api.exploring import Segmenter, cluster, contrast, link
 from stylotools.api.inputs import read, summary
 from stylotools.api.judging import Attributor, Unmasker, Verifier
 from stylotools.api.results import report, score
@@ -18,12 +19,16 @@ __all__ = [
     "Progress",
     "Record",
     "RecordError",
+    "Segmenter",
     "StyloError",
     "Tagger",
     "TextSettings",
     "Unmasker",
     "Verifier",
+    "cluster",
+    "contrast",
     "cross_validate",
+    "link",
     "pair",
     "read",
     "report",

@@ -2,7 +2,9 @@
 
 import os
 
+from stylotools.api.checks import check_number
 from stylotools.api.inputs import PathName, Records, as_items, labels_in
+from stylotools.core.errors import MisuseError
 from stylotools.core.records import Record
 from stylotools.core.results import parse_result
 from stylotools.runtime import atomic
@@ -25,14 +27,29 @@ def score(
     return scoring.score(ours, labels_in(truth), allow_missing=allow_missing, sweep=sweep, against=theirs)
 
 
-def report(results: Records, path: PathName, *, truth: Records | None = None, title: str | None = None) -> None:
-    """Write results and rejects as an HTML page; or, if `path` ends in .svg, .png or .pdf, their main figure."""
-    from stylotools.report import page
-    from stylotools.report.batch import Batch, reportable
+def report(
+    results: Records,
+    path: PathName,
+    *,
+    truth: Records | None = None,
+    title: str | None = None,
+    figure: str | None = None,
+    size: tuple[float, float] | None = None,
+    greyscale: bool = False,
+) -> None:
+    """Write results and rejects as an HTML page; or, if `path` ends in .svg, .png or .pdf, one `figure`.
 
-    name = os.fspath(path)
-    kind = page.kind_of(name)
-    batch = Batch.of(list(map_every(reportable, as_items(results))), labels_in(truth))
-    content = page.html(batch, title).encode() if kind == "html" else page.main_figure(batch, kind)
+    `size` is a figure's width and height in inches.
+    """
+    from stylotools.report.batch import reportable
+    from stylotools.report.page import kind_of, page_of
+    from stylotools.report.plot import Look
+
+    for inches in size or ():
+        check_number("size", inches, 1, 100)
+    if (kind := kind_of(name := os.fspath(path))) == "html" and figure:
+        raise MisuseError("--figure chooses one figure, and a page has them all", "name a .svg, .png or .pdf file")
+    page, look = page_of(list(map_every(reportable, as_items(results))), labels_in(truth)), Look(size, greyscale)
+    content = page.html(title, look).encode() if kind == "html" else page.figure(kind, figure, look)
     with atomic.output(name) as file:
         file.write(content)

@@ -50,6 +50,7 @@ def _attribution_corpus(
     **given: Any,
 ) -> tuple[list[Prepared], Callable[[list[Prepared], Progress], Model]]:
     """The prepared documents, and what trains a model on any of them."""
+    from stylotools.api.lens import bundled_lens
     from stylotools.attribution.method import Training
     from stylotools.attribution.training import train_attributor
     from stylotools.features.leaks import without_leaks
@@ -66,7 +67,7 @@ def _attribution_corpus(
     elided = done.get("elide")
     fold = Folding(**elided.get("folding", {})) if elided else None
     prepare = chosen_preparation(text, (elided or {}).get("keep", method.keep), progress.warn, fold=fold)
-    stage = partial(corpus.training_text, prepare, order_matters=method.reads_order)
+    stage = partial(corpus.training_text, prepare, order_matters=method.reads_order, keep_raw=True)
     documents = corpus.gather(progress.over(map_every(stage, chain(first, items), jobs), "reading", "documents"))
     for setting in method.settings:
         if setting.names_documents and settings[setting.name] is not None:
@@ -75,7 +76,8 @@ def _attribution_corpus(
     tokens = size or (chunked["size"] if chunked.get("unit") == "tokens" else Segments.size)
 
     def train(texts: list[Prepared], progress: Progress) -> Model:
-        return train_attributor(arch, Training(texts, prepare, tokens, settings, seed, text.device, progress))
+        lens = bundled_lens(prepare, texts) if method.takes_a_lens and texts else None
+        return train_attributor(arch, Training(texts, prepare, tokens, settings, seed, text.device, progress, lens))
 
     return without_leaks(documents, progress), train
 

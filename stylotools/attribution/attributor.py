@@ -4,25 +4,31 @@ from collections import Counter
 
 import numpy as np
 
+from stylotools.attribution.hands import best_path
 from stylotools.attribution.methods import METHODS
-from stylotools.attribution.probabilities import Calibration, by_vote
+from stylotools.attribution.probabilities import Calibration, best_standardised, by_vote
 from stylotools.core.documents import Document
 from stylotools.core.errors import MisuseError, StyloError
 from stylotools.core.models import Model
 from stylotools.core.records import Record, refuse_overwriting, signature
-from stylotools.features.prose_check import ProseCheck
+from stylotools.features.calibration import Floats
+from stylotools.features.prose_check import ProseCheck, repetition
 from stylotools.text.chunk import Segments
 from stylotools.text.preparation import Preparation
-from stylotools.text.tokens import Prepared
+from stylotools.text.tokens import Prepared, Span
 
 _RESULT_FIELDS = ("predicted", "reason", "ranking", "votes", "typicality", "explanation")
+# In natural logs of probability: what a change of hand costs, and the most that one segment can say against an author.
+_CHANGE_COST, _MOST_AGAINST = 6.0, 4.0
+_LEAST_SHARE = 0.1
 
 
 def _track_record(quality: Record) -> Record:
     """How the model did in validation. Results carry this, so that a report needs no model."""
     segments = quality["segments"]
     figures = segments if isinstance(segments, dict) else {"n": segments, "accuracy": quality["accuracy"]}
-    return {**figures, "new_works": quality["new_works"]}
+    works = quality.get("works") or (quality.get("documents") or {}).get("n") if isinstance(segments, dict) else None
+    return {**figures, "new_works": quality["new_works"]} | ({"works": works} if works else {})
 
 
 class Attributor:
@@ -37,10 +43,10 @@ class Attributor:
         if false_alarm is not None and not self._calibration:
             raise MisuseError(f"--arch {arch} cannot tell when the author is no candidate", "use the default --arch")
         self._method, self._false_alarm, self._explain = METHODS[arch], false_alarm, explain
-        self._prepare = Preparation.of(model, spacy)
-        self._scorer = self._method.load().load(model)
-        self._authors: list[str] = model["labels"]
-        self._segments = Segments(model["preprocessing"]["chunk"]["size"])
+        self.prepare = Preparation.of(model, spacy)
+        self.scorer = self._method.load().load(model)
+        self.authors: list[str] = model["labels"]
+        self.segments = Segments(model["preprocessing"]["chunk"]["size"])
         self._prose = ProseCheck.of(model["valid_for"])
         self._held_out = _track_record(model["quality"])
         self._untested = frozenset(model["quality"].get("not_validated", ()))
@@ -54,38 +60,65 @@ class Attributor:
     def by_chunk(self, document: Document) -> list[Record]:
         """An attribution for each segment of a document. A chunk stays as it was cut."""
         text = self._prepared(document)
-        return list(map(self.of_prepared, [text] if document.chunk else self._segments(text)))
+        return list(map(self.of_prepared, [text] if document.chunk else self.segments(text)))
 
     def _prepared(self, document: Document) -> Prepared:
         refuse_overwriting(document.fields, _RESULT_FIELDS)
-        return self._prepare(document, self._method.reads_order)
+        return self.prepare(document, self._method.reads_order)
 
     def of_prepared(self, text: Prepared) -> Record:
         finding = self._finding(text)
         held_out = self._held_out | ({"author_validated": False} if finding["predicted"] in self._untested else {})
-        provenance = {"stages": dict(text.document.stages), "signature": self.signature, "held_out": held_out}
+        provenance: Record = {"stages": dict(text.document.stages), "signature": self.signature, "held_out": held_out}
+        provenance |= {"words": text.words}
+        refuse_overwriting(text.document.fields, finding)
         return text.document.labels() | finding | {"stylo": provenance}
 
+    def objection(self, text: Prepared) -> str | None:
+        return self._prose.objection(text.tokens) or repetition(text.tokens)
+
+    def probabilities(self, scores: Floats, length: int) -> Floats:
+        """A method that is not calibrated gives probabilities as its scores."""
+        return self._calibration.probabilities(scores, length) if self._calibration else scores
+
+    def typicality(self, scores: Floats, length: int) -> float:
+        fit = getattr(self.scorer, "fit", best_standardised)(scores)
+        return self._calibration.typicality(float(fit), length) if self._calibration else 1.0
+
+    def _mixture(self, each: Floats, spans: list[Span]) -> Record:
+        """Each author's share, if a run of segments is clearly another's. A stray segment or two is usual."""
+        if len(set(each.argmax(axis=1).tolist())) < 2 or len(spans) < 4:
+            return {}
+        lengths = [end - start for start, end in spans]
+        gains = np.log(np.array(list(map(self.probabilities, each, lengths))) + 1e-9)
+        path = best_path(np.maximum(gains - gains.max(axis=1, keepdims=True), -_MOST_AGAINST), _CHANGE_COST)
+        shares = np.bincount(path, lengths) / sum(lengths)
+        hands = [at for at in np.argsort(-shares, kind="stable").tolist() if shares[at] >= _LEAST_SHARE]
+        return {"mixture": {self.authors[at]: round(float(shares[at]), 3) for at in hands}} if hands[1:] else {}
+
     def _finding(self, text: Prepared) -> Record:
-        if reason := self._prose.objection(text.tokens):
+        if reason := self.objection(text):
             return {"predicted": None, "reason": reason, "ranking": []}
-        spans = self._segments.spans(len(text))
-        each, whole = self._scorer.scores(text, spans)
+        spans = self.segments.spans(len(text))
+        each, whole = self.scorer.scores(text, spans)
         if self._calibration:
             order = np.argsort(-whole, kind="stable")
             probabilities = self._calibration.probabilities(whole, len(text))[order]
-            fit = {"typicality": round(self._calibration.typicality(whole, len(text)), 4)}
+            fit = {"typicality": round(self.typicality(whole, len(text)), 4)}
         else:
             (order, probabilities), fit = by_vote(each), {}
         ranking = [
-            {"author": self._authors[index], "probability": probability}
+            {"author": self.authors[index], "probability": probability}
             for index, probability in zip(order.tolist(), probabilities.round(6).tolist(), strict=True)
         ]
-        votes = Counter(self._authors[index] for index in each.argmax(axis=1))
-        evidence = {"ranking": ranking, "votes": dict(votes.most_common()), **fit}
+        if measures := getattr(self.scorer, "measures", None):
+            by_author = measures(text, self.authors)
+            ranking = [entry | by_author[entry["author"]] for entry in ranking]
+        votes = Counter(self.authors[index] for index in each.argmax(axis=1))
+        evidence = {"ranking": ranking, "votes": dict(votes.most_common()), **fit} | self._mixture(each, spans)
         if self._explain:
-            rivals = {self._authors[index]: index for index in order[:2].tolist()}
-            evidence["explanation"] = {"between": list(rivals), **self._scorer.explain(text, spans, rivals)}
+            rivals = {self.authors[index]: index for index in order[:2].tolist()}
+            evidence["explanation"] = {"between": list(rivals), **self.scorer.explain(text, spans, rivals)}
         if self._false_alarm is not None and fit["typicality"] < self._false_alarm:
             reason = f"probably none of the candidates: {1 - fit['typicality']:.0%} of their own texts fit better"
             return {"predicted": None, "reason": reason, **evidence}

@@ -1,7 +1,7 @@
 """What an attribution method is: a module with `train` and `load`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -12,7 +12,9 @@ from stylotools.core.records import Record
 from stylotools.features import corpus
 from stylotools.features.calibration import Floats, Numbers
 from stylotools.features.folds import NEVER, in_parts, work_folds
+from stylotools.features.style_space import StyleSpace
 from stylotools.runtime.progress import Progress
+from stylotools.text.elide import Elider
 from stylotools.text.preparation import Preparation
 from stylotools.text.tokens import Prepared, Span
 
@@ -31,6 +33,17 @@ class Scorer(Protocol):
 
 
 @dataclass(frozen=True)
+class Lens:
+    """A verifier's style space, with the words that it keeps."""
+
+    space: StyleSpace
+    elider: Elider
+
+    def elided(self, text: Prepared) -> Prepared:
+        return replace(text, elided=self.elider(text.tokens, text.pos))
+
+
+@dataclass(frozen=True)
 class Training:
     """What a method learns from. `settings` has the values of its own flags, and `size` is a segment's tokens."""
 
@@ -41,6 +54,7 @@ class Training:
     seed: int = 0
     device: str = "cpu"
     progress: Progress = field(default_factory=Progress)
+    lens: Lens | None = None
 
     @cached_property
     def authors(self) -> list[str]:

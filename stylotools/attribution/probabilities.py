@@ -15,6 +15,10 @@ def standardised(scores: Floats) -> Floats:
     return standard
 
 
+def best_standardised(scores: Floats) -> Floats:
+    return np.asarray(standardised(scores).max(axis=-1))
+
+
 @dataclass(frozen=True)
 class Calibration:
     """Measured on held-out works at a few lengths. Between them it is interpolated; beyond them it stays level."""
@@ -35,10 +39,10 @@ class Calibration:
             shares = even + (shares - even) * (surest - even) / (shares.max() - even)
         return shares
 
-    def typicality(self, scores: Floats, length: int) -> float:
+    def typicality(self, fit: float, length: int) -> float:
         """The share of the candidates' own held-out texts that fitted worse than this one."""
         quantiles = between_rows(np.log(length), np.log(self.lengths), self.fit_quantiles)
-        return float(np.interp(standardised(scores).max(), quantiles, np.linspace(0, 1, len(quantiles))))
+        return float(np.interp(fit, quantiles, np.linspace(0, 1, len(quantiles))))
 
 
 def by_vote(probabilities: Floats) -> tuple[NDArray[np.intp], Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stylotools.attribution.method import Scorer, Training
-from stylotools.attribution.probabilities import Calibration, standardised
+from stylotools.attribution.probabilities import Calibration, best_standardised, standardised
 from stylotools.core.errors import StyloError
 from stylotools.core.records import Record, ratio
 from stylotools.features.calibration import Floats, fit_tempering, level_weights, weighted_quantiles
@@ -53,9 +53,12 @@ class Trials:
 
 def validated(training: Training, scorer_without: Callable[[int], Scorer]) -> Record:
     """A model's `quality` and `calibration`, from what fits its method without each fold."""
-    if (training.folds == NEVER).all():
-        raise StyloError("there is too little text to hold any out", "add text for each author")
-    trials, optimistic = _trials(training, scorer_without), not training.holds_out_works
+    return measured(training, held_out_trials(training, scorer_without), best_standardised)
+
+
+def measured(training: Training, trials: Trials, fit_of: Callable[[Floats], Floats]) -> Record:
+    """`fit_of` says, from each trial's scores, how well its best candidate fits."""
+    optimistic = not training.holds_out_works
     tried = set() if optimistic else set(trials.authors.tolist())
     tokens = np.bincount(training.labels, list(map(len, training.texts)))
     quality: Record = {
@@ -63,6 +66,7 @@ def validated(training: Training, scorer_without: Callable[[int], Scorer]) -> Re
         "new_works": not optimistic,
         "segments": trials.accuracy("segment"),
         "documents": trials.accuracy("document"),
+        "works": len(set(trials.works.tolist())),
         "not_validated": [author for label, author in enumerate(training.authors) if label not in tried],
         "little_text": [author for label, author in enumerate(training.authors) if tokens[label] < _LITTLE_TEXT],
     }
@@ -71,7 +75,7 @@ def validated(training: Training, scorer_without: Callable[[int], Scorer]) -> Re
         quality["guess_for_new_works"] = trials.accuracy("segment")["accuracy"]
     _warn_of(quality, optimistic, training.progress)
     works = np.array([len(own) for own in works_by_author(training.texts).values()])
-    return {"quality": quality, "calibration": _calibration(trials, works)}
+    return {"quality": quality, "calibration": _calibration(trials, fit_of(trials.scores), works)}
 
 
 def _warn_of(quality: Record, optimistic: bool, progress: Progress) -> None:
@@ -87,7 +91,9 @@ def _warn_of(quality: Record, optimistic: bool, progress: Progress) -> None:
         progress.warn(f"under {_LITTLE_TEXT} tokens, too little to learn well: {some_of(quality['little_text'])}")
 
 
-def _trials(training: Training, scorer_without: Callable[[int], Scorer]) -> Trials:
+def held_out_trials(training: Training, scorer_without: Callable[[int], Scorer]) -> Trials:
+    if (training.folds == NEVER).all():
+        raise StyloError("there is too little text to hold any out", "add text for each author")
     works, folds, size = work_numbers(training.texts), training.folds, training.size
     crops_each = -(-_CROPS_OF_EACH // int((folds != NEVER).sum()))
     rows = []
@@ -118,7 +124,7 @@ def _crops(length: int, longest: int, count: int) -> list[Span]:
     ]
 
 
-def _calibration(trials: Trials, works_of: NDArray[np.intp]) -> Record:
+def _calibration(trials: Trials, fits: Floats, works_of: NDArray[np.intp]) -> Record:
     """`works_of` counts each author's works."""
     # No run of right answers proves that the next cannot be wrong (Jeffreys's estimate).
     doubt = 0.5 / (len(set(trials.works.tolist())) + 1)
@@ -136,8 +142,8 @@ def _calibration(trials: Trials, works_of: NDArray[np.intp]) -> Record:
         lengths.append(round(float(np.exp(weights @ np.log(trials.lengths[chosen])))))
         is_book = sharpness and lengths[-1] >= _BAND_EDGES[-1]
         sharpness.append(round(min(fitted, _MOST_GAIN * sharpness[-1]) if is_book else fitted, 4))
-        fits = weighted_quantiles(standard.max(axis=1), _QUANTILES, weights * stands_for[trials.authors[chosen]])
-        quantiles.append(fits.round(6).tolist())
+        usual = weighted_quantiles(fits[chosen], _QUANTILES, weights * stands_for[trials.authors[chosen]])
+        quantiles.append(usual.round(6).tolist())
     return asdict(Calibration(lengths, sharpness, misleading, quantiles, round(doubt, 6)))
 
 

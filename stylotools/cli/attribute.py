@@ -1,5 +1,7 @@
 """stylo-attribute"""
 
+from typing import Any
+
 import click
 
 from stylotools.cli.options import (
@@ -52,7 +54,7 @@ def attribute(
     """Say which of a model's authors wrote each document.
 
     A document is judged whole and a chunk alone. Any tagging and eliding that a record lacks is done here. Text that
-    is empty, too short or in another language is declined with a reason.
+    is empty, too short, repetitive or in another language is declined with a reason.
     """
     from stylotools import api
     from stylotools.text.rejoin import rejoined
@@ -63,7 +65,15 @@ def attribute(
         items = rejoined(items)
     rate = false_alarm or (0.1 if open_set else None)
     attributor = api.Attributor(model, false_alarm=rate, explain=results.explain, spacy=spacy, device=device)
-    stage = attributor.by_chunk if by_chunk else lambda record: [attributor(record)]
+
+    def whole(record: dict[str, Any]) -> list[dict[str, Any]]:
+        result = attributor(record)
+        if "mixture" in result and "mixture" not in record:
+            hands = ", ".join(f"{share:.0%} {author}" for author, share in result["mixture"].items())
+            outputs.advise(f"id {result['id']}: it looks like a mixture ({hands}); stylo-segment says where")
+        return [result]
+
+    stage = attributor.by_chunk if by_chunk else whole
     return results.run("attribute", outputs, stage, items, attributor.signature)
 
 
@@ -71,10 +81,11 @@ MANUAL = {
     "FIELDS": {
         "predicted": "The likeliest author, or null if the command declines.",
         "reason": "Why it declined.",
-        "ranking": "Every candidate as {author, probability}, likeliest first.",
+        "ranking": "Every candidate as {author, probability}, likeliest first. Delta adds each `distance`.",
         "typicality": "The share of the candidates' own held-out texts that fitted worse than this one. "
         "`--open-set` declines if it is under the false-alarm rate. The paper's CNN has none.",
         "votes": "How many of the text's segments went to each author.",
+        "mixture": "Present if long stretches go to different candidates: each one's share. See `stylo-segment`(1).",
         "explanation": "With `--explain`: why the first candidate leads the second. See `stylotools`(5).",
         "stylo": "The stages, a `signature` of the version, model and settings, and the model's `held_out` accuracy.",
     },

@@ -3,7 +3,6 @@
 import codecs
 import functools
 import math
-import os.path
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields, replace
@@ -227,8 +226,6 @@ class Outputs:
     def __post_init__(self) -> None:
         if self.cluster:
             refuse_with("--cluster", "line_buffered")
-        if self.output and self.rejects and os.path.realpath(self.output) == os.path.realpath(self.rejects):
-            raise MisuseError("-o and --rejects name the same file")
 
     def advise(self, message: str) -> None:
         if not self.quiet:

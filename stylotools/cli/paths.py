@@ -30,6 +30,9 @@ def check_paths(context: click.Context) -> None:
             name = "an operand" if isinstance(parameter, click.Argument) else parameter.opts[-1]
             raise MisuseError(f"{name} is empty", "check the variable that should name it")
     written = [Path(path) for parameter, path in paths if parameter.name in _WRITTEN and path != "-"]
+    files = [path.resolve() for path in written if path.parent != Path("/dev")]
+    if len(set(files)) < len(files):
+        raise MisuseError("two flags for output name the same file")
     read = [path for parameter, path in paths if parameter.name not in _WRITTEN]
     read += ["/dev/stdin"] if "-" in read or not context.params["operands"] else []
     for target in filter(Path.is_file, written):

@@ -1,6 +1,8 @@
 """stylo-report"""
 
+import re
 from itertools import chain, islice
+from typing import Any
 
 import click
 
@@ -8,11 +10,22 @@ from stylotools.cli.options import Inputs, quiet_option, result_input_options
 from stylotools.cli.process import command, run
 from stylotools.core.errors import StyloError
 
+_INCHES = {"": 1, "in": 1, "cm": 2.54, "mm": 25.4}
+
+
+def _inches(_context: click.Context, _option: click.Parameter, size: str | None) -> tuple[float, float] | None:
+    if size is None:
+        return None
+    if not (found := re.fullmatch(r"(\d+(?:\.\d+)?)(?:in|cm|mm)?[x×,](\d+(?:\.\d+)?)(in|cm|mm|)", size.lower())):
+        raise click.BadParameter(f"'{size}' is not a size such as 6x4 or 15x10cm")
+    return float(found[1]) / _INCHES[found[3]], float(found[2]) / _INCHES[found[3]]
+
 
 @command(
     "stylo-report",
     "stylo-attribute -m model --explain disputed/ | stylo-report -o report.html",
-    "stylo-report tonight.jsonl rejects.jsonl -o tonight.html",
+    "stylo-report tonight.jsonl links.jsonl rejects.jsonl -o tonight.html",
+    "stylo-cluster novels/ | stylo-report --figure map --size 15x12cm --greyscale -o map.pdf",
     "stylo-unmask a.txt b.txt | stylo-report -o curve.pdf",
 )
 @click.option(
@@ -30,13 +43,18 @@ from stylotools.core.errors import StyloError
     help="Take 'author' or 'same' from these records or this table, by id.",
 )
 @click.option("--title", metavar="TEXT", help="The page's heading.")
+@click.option("--figure", metavar="NAME", help="Draw this figure and not the main one, such as map or heat.")
+@click.option(
+    "--size", metavar="WxH", callback=_inches, help="A figure's size: 6x4 in inches, or 15x10cm or 150x100mm."
+)
+@click.option("--greyscale", is_flag=True, help="Use no colour.")
 @result_input_options
 @quiet_option
-def report(output: str, truth: str | None, title: str | None, inputs: Inputs, quiet: bool) -> None:
-    """Show attributions or same-author answers, and any rejects, as one self-contained page or a figure.
+def report(output: str, truth: str | None, title: str | None, inputs: Inputs, quiet: bool, **look: Any) -> None:
+    """Show any command's results, and any rejects, as one self-contained page or a figure.
 
-    The page gives the finding in plain words, how often the model is wrong, the limits, and then the evidence. Cases
-    that need a person come first. Any bad record stops the run.
+    One attribution or answer gives a case report, fit to print. Many give a short ranked list, which may include
+    links. Any bad record stops the run.
     """
     import logging
 
@@ -47,14 +65,22 @@ def report(output: str, truth: str | None, title: str | None, inputs: Inputs, qu
     first = list(islice(items, 1))
     if not first and inputs.operands in ((), ("-",)):  # an empty file, though, may be a quiet night
         raise StyloError("no results came in", "check the command that should have made them")
-    api.report(chain(first, items), output, truth=inputs.plain(truth).items() if truth else None, title=title)
+    api.report(chain(first, items), output, truth=inputs.plain(truth).items() if truth else None, title=title, **look)
 
 
 MANUAL = {
-    "ORDER": "Rejected inputs come first. Then come flagged cases: a text that is unlike its claimed author's, or "
-    "like one of many authors that it was tried against. Such a text is listed only with the authors it matched, "
-    "or else with the closest. Undecided and declined cases follow, and routine ones are last. The first twelve "
-    "that were judged are shown with their figures and evidence.",
+    "ORDER": "Rejected inputs come first. Then come flagged cases, strongest first: a text that is unlike its claimed "
+    "author's, or like one of many authors that it was tried against. Links follow, and the rest is folded away. "
+    "The five strongest flags have their figures and evidence.",
+    "FIGURES": {
+        "tree, map, heat": "Of placements. The first of each list is the main figure.",
+        "tippett, standing, curve": "Of one answer.",
+        "ranking, rolling": "Of one attribution, or of one document's chunks.",
+        "confusion, reliability, precision, overview": "Of many results. All but the last need the truth.",
+        "patterns": "Of a contrast.",
+        "hands, changes": "Of one segmentation, with a model or without.",
+    },
+    "DATE": "The page has today's date, or that of `SOURCE_DATE_EPOCH` if it is set.",
     "FIELDS": {
         "predicted, ranking": "Give the ranked candidates; for the chunks of one document, rolling attribution.",
         "curve, log10_lr": "Are drawn against what held-out pairs of each kind scored.",

@@ -53,7 +53,7 @@ def score(
 MANUAL = {
     "FIELDS": {
         "segments, documents": "For attributions: `n`, `right`, `accuracy` with its 95% `interval` over "
-        "documents, `answered`, `accuracy_when_answered`, `macro_f1`, `rank_accuracy` and `ece`, the calibration "
+        "works, `answered`, `accuracy_when_answered`, `macro_f1`, `rank_accuracy` and `ece`, the calibration "
         "error in ten bins, at each level. Chunks decide their document by majority vote. Where some true author "
         "is null, `open_set` gives the shares of outsiders caught and of candidates' texts declined. "
         "`truth_not_a_candidate` counts true authors that the ranking lacks, which often means that a folder's "
@@ -66,9 +66,11 @@ MANUAL = {
         "called different.",
         "lr_auc, cllr, eer": "For likelihood ratios: their AUC, their cost in bits (1 is useless), and the equal "
         "error rate.",
-        "intervals": "95% intervals, bootstrapped over known authors where they are named, and otherwise over pairs.",
+        "intervals": "95% intervals, in which each known author counts once: Clopper and Pearson's for shares, "
+        "Newcombe's for the AUC, and the jackknife for Cllr.",
         "sweep": "The figures at each threshold.",
-        "mcnemar": "How many problems only one of the two systems got right, and the exact two-sided `p_value`.",
+        "mcnemar": "How many problems only one of the two systems got right, and the exact two-sided `p_value`, "
+        "for which a work's chunks or a known author's pairs go together.",
     },
 }
 

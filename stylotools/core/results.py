@@ -26,10 +26,21 @@ class Result:
     reason: str | None = None
     signature: str | None = None
     held_out: Record = field(default_factory=dict)
+    provenance: Record = field(default_factory=dict)
 
     @property
     def whole_id(self) -> str:
         return self.chunk.of if self.chunk else self.id
+
+    @property
+    def group(self) -> str:
+        """What it stands or falls with."""
+        return self.fields.get("work") or self.whole_id
+
+    @property
+    def settings(self) -> dict[str, str]:
+        parts = (self.signature or "").split("|")
+        return {name: value for name, _, value in (part.partition(":") for part in parts) if value}
 
     @property
     def has_truth(self) -> bool:
@@ -138,6 +149,18 @@ class Answer(Result):
         return self.same is not None
 
     @property
+    def group(self) -> str:
+        authors = self.fields.get("authors")
+        named = str(authors[0]) if authors and isinstance(authors, list) else None
+        return self.known_author or named or f"texts {self.known_ids or self.id}"
+
+    @property
+    def tokens(self) -> list[int]:
+        """Of the known side and the questioned, or 0 if the record does not say."""
+        counts = (_object(self.fields, side).get("tokens") for side in ("known", "questioned"))
+        return [count if type(count) is int else 0 for count in counts]
+
+    @property
     def verdict(self) -> str:
         return "same" if self.value > 0.5 else "different" if self.value < 0.5 else "undecided"
 
@@ -186,6 +209,7 @@ def _shared(record: Record) -> Record:
         "reason": _text(record, "reason"),
         "signature": _text(_object(record, "stylo"), "signature"),
         "held_out": _object(record, "stylo", "held_out"),
+        "provenance": _object(record, "stylo"),
     }
 
 

@@ -1,17 +1,14 @@
 """Metrics for same-author answers, as the PAN shared tasks define them."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from stylotools.core.errors import StyloError
 from stylotools.core.records import Record, ratio, rounded
 from stylotools.core.results import Answer
-from stylotools.evaluation.uncertainty import central_interval, resamples, widened
+from stylotools.evaluation.uncertainty import interval_of_auc, interval_of_cllr, interval_of_share, numbered
 from stylotools.features.ratio_metrics import Flags, Floats, auc, cllr, equal_error_rate
 
 THRESHOLDS = (0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.1, 0.0)
-_WITH_INTERVALS = ("c@1", "answered", "false_same", "false_different", "lr_auc", "cllr")
 
 
 def _decisions(same: Flags, signs: Floats, weights: Floats) -> Record:
@@ -48,31 +45,17 @@ def score_answers(answers: list[Answer]) -> Record:
     has_ratios = any("log10_lr" in answer.fields for answer in answers)
     ratios = np.array([answer.log10_lr or 0 for answer in answers], float) if has_ratios else values
 
-    def measure(weights: Floats) -> Record:
-        return _decisions(same, np.sign(values - 0.5), weights) | {
-            "lr_auc": auc(ratios, same, weights) if has_ratios else None,
-            "cllr": cllr(ratios, same, weights) if has_ratios else None,
-            "eer": equal_error_rate(ratios, same, weights),
-        }
-
-    graded = {name: figure for name, figure in measure(ones).items() if name in ("lr_auc", "cllr", "eer")}
-    figures = {**pan, "overall": overall, **decisions, **graded, "intervals": _intervals(answers, measure)}
-    return {"task": "verification", "n": len(answers), **figures}
-
-
-def _known_author(answer: Answer) -> str:
-    authors = answer.fields.get("authors")
-    return answer.known_author or str(authors[0] if authors and isinstance(authors, list) else ("pair", answer.id))
-
-
-def _intervals(answers: list[Answer], measure: Callable[[Floats], Record]) -> Record:
-    """One author's pairs stand or fall together, so known authors, where they are named, are what is resampled."""
-    names, authors = np.unique(list(map(_known_author, answers)), return_inverse=True)
-    found = [measure(draws[authors].astype(float)) for draws in resamples(len(names))]
-    intervals = {name: central_interval([each[name] for each in found]) for name in _WITH_INTERVALS}
-    same = np.array([answer.same for answer in answers], bool)
-    among = {"false_same": authors[~same], "false_different": authors[same], "c@1": authors, "answered": authors}
-    return intervals | {name: widened(intervals[name], len(set(own.tolist()))) for name, own in among.items()}
+    graded = {
+        "lr_auc": auc(ratios, same, ones) if has_ratios else None,
+        "cllr": cllr(ratios, same, ones) if has_ratios else None,
+        "eer": equal_error_rate(ratios, same, ones),
+    }
+    figures, groups = {**pan, "overall": overall, **decisions, **graded}, numbered(each.group for each in answers)
+    among = {"c@1": groups, "answered": groups, "false_same": groups[~same], "false_different": groups[same]}
+    intervals = {name: interval_of_share(figures[name], own) for name, own in among.items()}
+    intervals["lr_auc"] = interval_of_auc(graded["lr_auc"], same, groups)
+    intervals["cllr"] = interval_of_cllr(ratios, same, groups) if has_ratios else None
+    return {"task": "verification", "n": len(answers), **figures, "intervals": intervals}
 
 
 def sweep_thresholds(answers: list[Answer]) -> list[Record]:

@@ -4,11 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import fmean
 
-import numpy as np
-
 from stylotools.core.records import Record, ratio, rounded
 from stylotools.core.results import Attribution, Candidate
-from stylotools.evaluation.uncertainty import central_interval, resamples, widened
+from stylotools.evaluation.uncertainty import interval_of_share, numbered
 
 RANKS = (1, 5, 10, 20, 50)
 
@@ -35,11 +33,7 @@ def _macro_f1(attributions: list[Attribution]) -> float | None:
 
 
 def _interval(attributions: list[Attribution], right: Sequence[int], tried: Sequence[int]) -> list[float] | None:
-    """A document's segments stand or fall together, so documents are what is resampled."""
-    _, documents = np.unique([each.whole_id for each in attributions], return_inverse=True)
-    sums = np.bincount(documents, right), np.bincount(documents, tried)
-    count = len(sums[0])
-    return widened(central_interval(float(draws @ sums[0] / (draws @ sums[1])) for draws in resamples(count)), count)
+    return interval_of_share(sum(right) / sum(tried), numbered(each.group for each in attributions), tried)
 
 
 def reliability(said: Iterable[tuple[float, bool]]) -> list[tuple[int, float, float]]:
@@ -117,6 +111,7 @@ def _vote(chunks: list[Attribution]) -> Attribution:
     order = sorted(mean, key=lambda author: (-votes[author], -mean[author], author))
     return _Voted(
         id=chunks[0].whole_id,
+        fields={"work": chunks[0].group},
         predicted=order[0] if order and votes[order[0]] >= votes[None] else None,
         ranking=[Candidate(author, mean[author]) for author in order],
     ).with_truth({"author": Counter(chunk.author for chunk in chunks).most_common(1)[0][0]})

@@ -8,7 +8,7 @@ from stylotools.core.results import Answer, Attribution, Result
 from stylotools.evaluation.answers import score_answers, sweep_thresholds
 from stylotools.evaluation.attributions import score_attributions
 from stylotools.evaluation.truth import by_id, unanswered, with_truth
-from stylotools.evaluation.uncertainty import mcnemar
+from stylotools.evaluation.uncertainty import mcnemar, numbered
 
 
 def score(
@@ -35,7 +35,11 @@ def score(
         metrics = score_answers(answers) | ({"sweep": sweep_thresholds(answers)} if sweep else {})
     if against is not None:
         theirs = _labelled(against, labels or {each.id: each.fields for each in ours}, attributing, allow_missing)
-        metrics["mcnemar"] = mcnemar(*({each.id: each.is_right for each in side} for side in (ours, theirs)))
+        right = {each.id: each.is_right for each in theirs}
+        if odd := sorted(right.keys() ^ {each.id for each in ours}):
+            raise StyloError(f"id {odd[0]} is in only one of the two sets of results", "run both on the same input")
+        both = [each.is_right for each in ours], [right[each.id] for each in ours]
+        metrics["mcnemar"] = mcnemar(*both, numbered(each.group for each in ours))
     return metrics
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats
+from stylotools.text import sentences
 from stylotools.text.tokens import Text
 
 _PATTERNS = 10
@@ -28,6 +30,14 @@ def for_and_against(weights: Floats, describe: Callable[[int], Record]) -> Recor
     return {"for": strongest(weights, describe), "against": against}
 
 
+def example(text: Text, positions: NDArray[np.intp], width: int = 1) -> list[str] | None:
+    """One use of a pattern in its sentence: what comes before it, the pattern itself, and what comes after."""
+    if not len(positions) or text.document.is_shuffled:
+        return None
+    first = int(positions[len(positions) // 2])
+    return sentences.quoted(text, sentences.sentence_starts(text), first, first + width)
+
+
 def passages(text: Text, token_weights: Floats) -> list[Record]:
     """The stretches that weigh most each way. A chunk's spans are positions in its document."""
     if text.document.is_shuffled:
@@ -36,7 +46,7 @@ def passages(text: Text, token_weights: Floats) -> list[Record]:
     sums = np.convolve(token_weights, np.ones(width), "valid")
     edges = [*text.offsets.tolist(), len(text.raw)]
     shift = text.document.chunk.start or 0 if text.document.chunk else 0
-    free, found = np.ones(len(sums), bool), []
+    free, found, starts = np.ones(len(sums), bool), [], sentences.sentence_starts(text)
     for sign in (1, -1):
         for _ in range(_PASSAGES):
             first = int((sign * sums * free).argmax())
@@ -44,5 +54,6 @@ def passages(text: Text, token_weights: Floats) -> list[Record]:
                 free[max(0, first - width + 1) : first + width] = False
                 quoted = text.raw[edges[first] : edges[first + width]].rstrip()
                 span = {"start": shift + edges[first], "end": shift + edges[first] + len(quoted)}
-                found.append(span | {"weight": round(float(sums[first]), 6), "text": quoted})
+                whole = {"in_context": sentences.quoted(text, starts, first, first + width)}
+                found.append(span | {"weight": round(float(sums[first]), 6), "text": quoted} | whole)
     return found

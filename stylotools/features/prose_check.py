@@ -6,12 +6,14 @@ from functools import cached_property
 from statistics import median
 
 from stylotools.core.records import Record
+from stylotools.features import overlap
 from stylotools.text.word_types import HAS_LETTERS, IS_WORD, LOWER_CASE, Strings, TypeColumn
 
 _COMMON_WORDS = 60
 _SAMPLE_TO_LEARN, _SAMPLE_TO_CHECK = 20_000, 1500
 # Prose in a model's language seldom has under half the usual share of its common words; a sister language has less.
 _LEAST_OF_USUAL = 0.45
+_SAMPLE_FOR_REPEATS, _LEAST_NEW = 3000, 0.3
 
 
 def _sampled(tokens: Strings, most: int) -> Strings:
@@ -26,6 +28,15 @@ def _word_counts(tokens: Strings) -> dict[str, int]:
 
 def _share(counts: Mapping[str, int], common: Iterable[str]) -> float:
     return sum(counts.get(word, 0) for word in common) / max(1, sum(counts.values()))
+
+
+def repetition(tokens: Strings, subject: str = "the text") -> str | None:
+    """A passage that is said again and again is long, but it is evidence only once."""
+    start = max(0, len(tokens) - _SAMPLE_FOR_REPEATS) // 2
+    runs = overlap.shingles(tokens[start : start + _SAMPLE_FOR_REPEATS])
+    if (share := len(overlap.distinct(runs)) / max(1, len(runs))) >= _LEAST_NEW or not len(runs):
+        return None
+    return f"{subject} repeats itself, and only {max(share, 0.01):.0%} of it is new; give each passage once"
 
 
 @dataclass(frozen=True)

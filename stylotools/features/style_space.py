@@ -1,7 +1,7 @@
 """Style as a direction away from a population, with what varies within one writer's work damped."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -20,7 +20,7 @@ Vectors = NDArray[np.float32]
 Features = NDArray[np.int32]
 
 HASHES = TypeColumn(lambda string: zlib.crc32(string.encode()) >> 1)
-_STRETCHES = 8
+_STRETCHES, _MOST_PARTS = 8, 4
 
 
 def unit(rows: Vectors) -> Vectors:
@@ -123,6 +123,23 @@ class StyleSpace:
             values = (np.arange(counts.max() + 1) * 1000 / max(1, features.shape[1])) ** self.power
             values.astype(np.float32).take(counts, out=row, mode="clip")
         return rates
+
+    def usual_rate(self, feature: int) -> float:
+        """The uses per 1,000 tokens at which chance would give this feature its mean, in texts of middling length."""
+        middle = len(self.lengths) // 2
+        expected, counts = np.geomspace(1e-3, 600, 150)[:, None], np.arange(900)
+        chances = np.exp(counts * np.log(expected) - expected - np.log(np.maximum(counts, 1)).cumsum())
+        means = chances @ (counts * 1000 / self.lengths[middle]) ** self.power
+        return float(np.interp(self.means[middle, feature], means, expected[:, 0])) * 1000 / self.lengths[middle]
+
+    def place(self, texts: Sequence[Prepared]) -> Vectors:
+        """A direction for each text. A long one's is the mean of its parts'."""
+        found = np.empty((len(texts), len(self.ngrams.index)), np.float32)
+        for row, text in zip(found, texts, strict=True):
+            features = self.ngrams.features(sampled(text, _MOST_PARTS * self.lengths[-1]))
+            parts = np.array_split(features, -(-features.shape[1] // self.lengths[-1]), axis=1)
+            row[:] = unit(self.directions(self.standardised(parts)).sum(axis=0))
+        return found
 
     def standardised(self, passages: list[Features]) -> Vectors:
         rates = self.rates(passages)

@@ -19,7 +19,8 @@ def _record(extract: Extract, source: Source, show_dropped: bool) -> Record:
 def documents(name: str, source: Source, found: Extract | list[Row], show_dropped: bool) -> Iterator[Item]:
     if isinstance(found, Extract):
         record = {"id": name} | _record(found, source, show_dropped)
-        yield Item(name, None, with_stage(record, "read", sha256=hashlib.sha256(source.data).hexdigest()))
+        flags = {"own_words": source.own_words or None, "tei_drop": ",".join(sorted(source.tei_drop)) or None}
+        yield Item(name, None, with_stage(record, "read", sha256=hashlib.sha256(source.data).hexdigest(), **flags))
         return
     if not found:
         raise RecordError("the file has no rows")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from stylotools.core.errors import StyloError
+from stylotools.core.findings import Finding, Link, parse_finding
 from stylotools.core.records import Record
 from stylotools.core.results import Answer, Attribution, Reject, parse_entry
 from stylotools.evaluation.score import score
@@ -15,7 +16,6 @@ from stylotools.evaluation.truth import by_id, with_truth
 Entry = Attribution | Answer | Reject
 
 REJECTED, FLAGGED, OPEN, ROUTINE = range(4)
-_KEPT_RANKS = 50
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,8 @@ class Rolling:
 Case = Entry | Rolling
 
 
-def reportable(record: Record) -> Entry:
-    if not isinstance(entry := parse_entry(record), Attribution):
-        return entry
-    # A sub-folder such as March/ is read as an author, and must not pass for the truth.
-    return replace(entry.with_truth({}) if entry.has_unlisted_author else entry, ranking=entry.ranking[:_KEPT_RANKS])
+def reportable(record: Record) -> Entry | Finding:
+    return parse_finding(record) or parse_entry(record)
 
 
 def windows_of(case: Attribution | Rolling) -> list[Attribution]:
@@ -48,14 +45,19 @@ def urgency(case: Case) -> int:
         news = "same" if case.candidates != 1 else "different"
         return OPEN if case.verdict == "undecided" else FLAGGED if case.verdict == news else ROUTINE
     named, claimed = {each.predicted for each in windows_of(case)} - {None}, windows_of(case)[0].claimed_author
-    return OPEN if not named else FLAGGED if len(named) > 1 or claimed not in (None, *named) else ROUTINE
+    is_mixed = len(named) > 1 or "mixture" in windows_of(case)[0].fields
+    return OPEN if not named else FLAGGED if is_mixed or claimed not in (None, *named) else ROUTINE
 
 
 def _place(case: Case) -> tuple[int, float]:
-    """Among equally urgent cases, the least sure attributions and the surest answers come first."""
+    """Among equally urgent cases, those with most against their claim come first; or else the least sure."""
     if isinstance(case, Answer):
-        return urgency(case), -abs(case.value - 0.5)
-    return urgency(case), case.ranking[0].probability if isinstance(case, Attribution) and case.ranking else 0
+        closeness = next(each for each in (case.log10_lr, case.distance, case.value - 0.5) if each is not None)
+        unjudged = case.verdict == "undecided" and case.log10_lr is None and case.distance is None
+        return urgency(case), math.inf if unjudged else closeness if case.candidates == 1 else -closeness
+    if isinstance(case, Attribution) and case.ranking:
+        return urgency(case), case.ranking[0].probability * (-1 if urgency(case) == FLAGGED else 1)
+    return urgency(case), 0
 
 
 def _with_windows_joined(entries: list[Entry]) -> Iterator[Case]:
@@ -91,17 +93,28 @@ class Batch:
     results: list[Attribution | Answer]
     labelled: list[Attribution | Answer]
     metrics: Record | None
+    links: list[Link]
 
     @classmethod
-    def of(cls, entries: list[Entry], truth: list[Record] | None) -> Self:
+    def of(cls, entries: list[Entry], links: list[Link], truth: list[Record] | None) -> Self:
         results = [entry for entry in entries if not isinstance(entry, Reject)]
         if len(set(map(type, results))) > 1:
             raise StyloError("attributions and same-author answers are mixed", "report each kind apart")
         cases = sorted(_closest_only(_with_windows_joined(entries)), key=_place)
         labelled = [e for e in results if e.has_truth] if truth is None else with_truth(results, by_id(truth, "truth"))
         # Results of several nights may repeat an id, which is no fault in a report.
-        distinct = [replace(each, id=str(number)) for number, each in enumerate(labelled)]
-        return cls(cases, results, labelled, score(distinct) if len(labelled) > 1 else None)
+        firsts = {each.id: at for at, each in reversed(list(enumerate(labelled)))}
+        distinct = [e if firsts[e.id] == at else replace(e, id=f"{e.id}\n{at}") for at, e in enumerate(labelled)]
+        links = sorted(links, key=lambda link: (link.expected, -link.score))
+        return cls(cases, results, labelled, score(distinct) if len(labelled) > 1 else None, links)
+
+    @property
+    def truth_may_be_folder_names(self) -> bool:
+        """A sub-folder such as March/ is read as an author, and then no label names a candidate."""
+        return all(isinstance(each, Attribution) and each.has_unlisted_author for each in self.labelled)
+
+    def at(self, level: int) -> list[Case]:
+        return [case for case in self.cases if urgency(case) == level]
 
     @property
     def judged(self) -> list[Case]:
@@ -109,4 +122,7 @@ class Batch:
 
     @property
     def signatures(self) -> list[str]:
-        return sorted({each.signature for each in self.results if each.signature})
+        return sorted(
+            {each.signature or "" for each in self.results} - {""}
+            | {each.signature or "" for each in self.links} - {""}
+        )

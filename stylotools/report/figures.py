@@ -1,75 +1,31 @@
-"""The plots. Colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+"""The figures of attributions and answers."""
 
-import io
-import warnings
+import textwrap
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import cycle
 
-import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from stylotools.core.records import Record
 from stylotools.core.results import Answer, Attribution
 from stylotools.evaluation.attributions import reliability
 from stylotools.report.batch import Batch, Case, Rolling
-from stylotools.report.rows import shown
+from stylotools.report.plot import BLUE, COLOURS, GREY, ORANGE, Plot, label, legend
 from stylotools.report.wording import outcome
 from stylotools.verification.answers import SHOWN_RATES
 
-BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#8a8a8a"
-_SERIES = list(zip([BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00"], cycle(["-", "--", "-.", ":"]), strict=False))
-_STYLE = {
-    "text.parse_math": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "stylotools",
-    "pdf.fonttype": 42,
-    "font.size": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-}
-_NO_DATE: dict[str, Record] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _MOST_NAMES = 16
 
 
-@dataclass(frozen=True)
-class Plot:
-    caption: str
-    draw: Callable[[Axes], None]
-    height: float = 3.0
-
-    def saved_as(self, kind: str) -> bytes:
-        with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-            if kind == "svg":  # its text stays text, which the viewer draws in its own fonts
-                warnings.filterwarnings("ignore", "Glyph .* missing from font|Matplotlib currently does not support")
-            figure = Figure((7, self.height), layout="constrained")
-            self.draw(figure.subplots())
-            figure.savefig(file := io.BytesIO(), format=kind, dpi=200, metadata=_NO_DATE[kind])
-        return file.getvalue()
-
-
-def _label(name: object) -> str:
-    text = "(none)" if name is None else shown(name)
-    return text if len(text) <= 32 else text[:31] + "…"
-
-
-def _legend(axes: Axes, labels: list[str]) -> None:
-    # Given outright, because matplotlib would hide a name that starts with an underscore.
-    handles = [*axes.lines, *axes.collections][: len(labels)]
-    axes.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=3)
-
-
-def _bars(caption: str, values: Sequence[tuple[object, float]], unit: str, style: str) -> Plot:
+def _bars(name: str, caption: str, values: Sequence[tuple[object, float]], unit: str, style: str) -> Plot:
     def draw(axes: Axes) -> None:
         colours = [BLUE] + [GREY] * (len(values) - 1)
         bars = axes.barh(range(len(values)), [value for _, value in values], 0.65, color=colours)
         axes.bar_label(bars, [format(value, style) for _, value in values], padding=4)
-        axes.set_yticks(range(len(values)), [_label(name) for name, _ in values])
+        axes.set_yticks(range(len(values)), [label(each) for each, _ in values])
         axes.invert_yaxis()
         axes.set(xlabel=unit, xlim=(0, 1.1 * max(1, *(value for _, value in values))))
         if "%" in style:
@@ -77,28 +33,61 @@ def _bars(caption: str, values: Sequence[tuple[object, float]], unit: str, style
         else:
             axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
-    return Plot(caption, draw, 0.8 + 0.32 * len(values))
+    return Plot(name, caption, draw, 0.8 + 0.32 * len(values))
+
+
+def _words_at(windows: list[Attribution]) -> tuple[list[float], list[float], str]:
+    """Where each window starts and ends. Results that do not count their words give characters."""
+    spans = [(each.chunk.start or 0, each.chunk.end or 0) for each in windows if each.chunk]
+    counts = [each.provenance.get("words") for each in windows]
+    if not all(type(count) is int for count in counts):
+        return [start for start, _ in spans], [end for _, end in spans], "Characters"
+    sizes = np.array(counts, float)
+    steps = np.diff([0, *(start for start, _ in spans)]) * np.append(sizes[0], sizes[:-1])
+    starts = (steps / np.maximum(1, [end - start for start, end in [spans[0], *spans[:-1]]])).cumsum()
+    return starts.tolist(), (starts + sizes).tolist(), "Words"
 
 
 def _rolling(case: Rolling) -> Plot:
-    windows = sorted((w.chunk.start or 0, w.chunk.end or 0, w.ranking) for w in case.windows if w.chunk)
-    chances = [dict(ranking) for _, _, ranking in windows]
-    totals: dict[str, float] = {}
+    windows = sorted(case.windows, key=lambda each: each.chunk.start or 0 if each.chunk else 0)
+    (starts, ends, unit), chances = _words_at(windows), [dict(each.ranking) for each in windows]
+    peaks: dict[str, float] = {}
     for author, chance in (entry for each in chances for entry in each.items()):
-        totals[author] = totals.get(author, 0) + chance
-    authors = sorted(totals, key=lambda author: -totals[author])[: len(_SERIES)]
+        peaks[author] = max(peaks.get(author, 0), chance)
+    ranked = sorted(peaks, key=lambda author: -peaks[author])
+    authors, rest = ranked[: len(COLOURS)], ranked[len(COLOURS) :]
+    left_out = ", ".join(map(label, rest[:8])) + (f" and {len(rest) - 8:,} more" if rest[8:] else "")
+    note = f"Not shown, and never above {peaks[rest[0]]:.0%}: {left_out}." if rest else ""
 
     def draw(axes: Axes) -> None:
-        middles = [(start + end) / 2 for start, end, _ in windows]
-        for author, (colour, dashes) in zip(authors, _SERIES, strict=False):
+        middles, labels = np.add(starts, ends) / 2, list(map(label, authors))
+        handles: list[object] = []
+        for author, colour, dashes, marker in zip(
+            authors, COLOURS, cycle(["-", "--", "-.", ":"]), "osD^vP*", strict=False
+        ):
             series = [each.get(author, 0) if each else np.nan for each in chances]
-            axes.plot(middles, series, dashes, color=colour, marker="o" if len(windows) < 40 else "", markersize=3)
-        axes.set(xlabel="Characters into the text", ylabel="Probability", ylim=(-0.02, 1.02))
-        axes.set_xlim(0, max(1, windows[-1][1]))
+            style = {"color": colour, "marker": marker, "markersize": 4, "markevery": len(windows) // 30 + 1}
+            handles += axes.plot(middles, series, dashes, **style)  # type: ignore[arg-type]
+        edges = [starts[0], *(middles[1:] + middles[:-1]) / 2, ends[-1]]
+        if declined := [
+            (edges[at], edges[at + 1] - edges[at]) for at, each in enumerate(windows) if not each.predicted
+        ]:
+            handles.append(axes.broken_barh(declined, (-1, 3), facecolor="none", edgecolor=GREY, hatch="///", lw=0))
+            labels.append("declined")
+        axes.set(xlabel=f"{unit} into the text", ylabel="Probability", ylim=(-0.02, 1.02), xlim=(0, max(1, ends[-1])))
+        axes.annotate(
+            "\n".join(textwrap.wrap(note, 110)),
+            (0, 0),
+            (0, -36),
+            "axes fraction",
+            "offset points",
+            va="top",
+            fontsize=8,
+        )
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        _legend(axes, list(map(_label, authors)))
+        legend(axes, handles, labels, 4)
 
-    return Plot("Each candidate's probability along the text, at the middle of each passage.", draw)
+    return Plot("rolling", "Each candidate's probability along the text, at the middle of each passage.", draw, 3.4)
 
 
 def _curve(curve: list[float], bands: Record) -> Plot:
@@ -111,28 +100,53 @@ def _curve(curve: list[float], bands: Record) -> Plot:
             colour, dashes = (BLUE, "-") if name == "same" else (ORANGE, "--")
             axes.fill_between(rounds, low, high, facecolor=colour + "22", edgecolor=colour, linestyle=dashes, lw=0.7)
         axes.set(xlabel="Round of removing the most telling words", ylabel="Ease of telling apart", ylim=(-0.02, 1.02))
-        _legend(axes, ["this pair", *("one author" if name == "same" else "two authors" for name in bands)])
+        labels = ["this pair", *("one author" if name == "same" else "two authors" for name in bands)]
+        legend(axes, [*axes.lines, *axes.collections], labels)
 
     held = " Each band holds eight in ten of the training pairs of its kind." if bands else ""
-    return Plot(f"The unmasking curve. One author's texts usually become alike sooner.{held}", draw)
+    return Plot("curve", f"The unmasking curve. One author's texts usually become alike sooner.{held}", draw)
 
 
-def _ratio(answer: Answer, log10_lr: float) -> Plot:
+def _tippett(answer: Answer, log10_lr: float) -> Plot:
+    points = answer.fields.get("validation", {}).get("tippett")
+
     def draw(axes: Axes) -> None:
-        labels = []
+        labels, rates = [], np.array(SHOWN_RATES)
         for name, colour, dashes in (("same", BLUE, "-"), ("different", ORANGE, "--")):
-            if quantiles := answer.held_out.get(name):
-                axes.plot(quantiles, SHOWN_RATES, dashes, color=colour, marker="o", markersize=3)
-                labels.append("one author, as low" if name == "same" else "two authors, as high")
+            if points:
+                axes.plot(points["log10_lr"], points[name], dashes, color=colour)
+            elif quantiles := answer.held_out.get(name):
+                axes.plot(
+                    quantiles, 1 - rates if name == "same" else rates, dashes, color=colour, marker="o", markersize=3
+                )
+            else:
+                continue
+            labels.append("cases with one author" if name == "same" else "cases with two")
         axes.axvline(log10_lr, color="k", lw=2)
         if band := answer.fields.get("band"):
             axes.axvspan(*band, color="#00000012", lw=0)
-        axes.set(xlabel="log₁₀ likelihood ratio (higher favours one author)", ylabel="Share of held-out pairs")
-        axes.set_ylim(0, 1)
+        axes.set(
+            xlabel="log₁₀ likelihood ratio (higher favours one author)", ylabel="Share at or above", ylim=(0, 1.02)
+        )
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        _legend(axes, [*labels, "this pair"])
+        legend(axes, list(axes.lines), [*labels, "this case"])
 
-    return Plot("How often held-out pairs of like length scored as low or as high. Grey is undecided.", draw)
+    caption = "A Tippett plot: how cases with known answers scored. Lines far apart are better. Grey is undecided."
+    return Plot("tippett", caption, draw, 2.7)
+
+
+def _standing(population: Record) -> Plot:
+    scores, count = population["scores"], population["of"] - 1
+
+    def draw(axes: Axes) -> None:
+        others = axes.scatter(scores, np.resize([0, 0.5, -0.25, 0.25, -0.5], len(scores)), 22, "none", edgecolors=GREY)
+        own = axes.scatter([population["score"]], [0], 110, BLUE, marker="D")
+        axes.set(xlabel="Closeness in style to the known texts", yticks=[], ylim=(-1, 1))
+        axes.spines["left"].set_visible(False)
+        legend(axes, [own, others], ["the questioned text", "texts by other writers"])
+
+    sample = f" The circles are an even sample of the {count:,}." if count > len(scores) else ""
+    return Plot("standing", f"Further right is more like the known texts.{sample}", draw, 1.6)
 
 
 def of_case(case: Case) -> list[Plot]:
@@ -140,10 +154,11 @@ def of_case(case: Case) -> list[Plot]:
     if isinstance(case, Rolling):
         return [_rolling(case)]
     if isinstance(case, Attribution) and case.ranking:
-        return [_bars("The likeliest candidates.", case.ranking[:8], "Probability", ".1%")]
+        return [_bars("ranking", "The likeliest candidates.", case.ranking[:8], "Probability", ".1%")]
     if not isinstance(case, Answer):
         return []
-    plots = [] if case.log10_lr is None else [_ratio(case, case.log10_lr)]
+    plots = [] if case.log10_lr is None else [_tippett(case, case.log10_lr)]
+    plots += [_standing(own)] if "scores" in (own := case.provenance.get("population", {})) else []
     # The bands are those of the classifier's own settings, and mislead where it is not valid.
     bands = {} if case.distance is None else case.held_out.get("curves", {})
     return [*plots, _curve(case.curve, bands)] if case.curve else plots
@@ -162,13 +177,13 @@ def _confusion(cells: list[tuple[object, object]]) -> Plot:
         for row, column in zip(*np.nonzero(table), strict=True):
             colour = "w" if table[row, column] > table.max() / 2 else "k"
             axes.text(column, row, str(table[row, column]), ha="center", va="center", color=colour)
-        axes.set_xticks(range(len(names)), list(map(_label, names)), rotation=35, ha="right")
-        axes.set_yticks(range(len(truths)), list(map(_label, truths)))
+        axes.set_xticks(range(len(names)), list(map(label, names)), rotation=35, ha="right")
+        axes.set_yticks(range(len(truths)), list(map(label, truths)))
         axes.set(xlabel="Answer", ylabel="Truth")
         axes.invert_yaxis()
 
     cut = f" Only the {_MOST_NAMES} most confused are shown." if len(everyone) > _MOST_NAMES else ""
-    return Plot(f"Answers against the truth.{cut}", draw, 1.6 + 0.28 * len(truths))
+    return Plot("confusion", f"Answers against the truth.{cut}", draw, 1.6 + 0.28 * len(truths))
 
 
 def _shares(caption: str, points: list[tuple[float, float]], labels: tuple[str, str], diagonal: bool) -> Plot:
@@ -180,7 +195,7 @@ def _shares(caption: str, points: list[tuple[float, float]], labels: tuple[str, 
         for axis in (axes.xaxis, axes.yaxis):
             axis.set_major_formatter(PercentFormatter(1))
 
-    return Plot(caption, draw)
+    return Plot("reliability" if diagonal else "precision", caption, draw)
 
 
 def of_truth(labelled: list[Attribution | Answer]) -> list[Plot]:
@@ -208,4 +223,4 @@ def of_truth(labelled: list[Attribution | Answer]) -> list[Plot]:
 def overview(batch: Batch) -> Plot:
     names = (each.predicted or "declined" for each in batch.results if isinstance(each, Attribution))
     tally = Counter(names) or Counter(map(outcome, batch.cases))
-    return _bars("How many results went each way.", list(tally.most_common(_MOST_NAMES)), "Results", ",")
+    return _bars("overview", "How many results went each way.", list(tally.most_common(_MOST_NAMES)), "Results", ",")

@@ -10,11 +10,15 @@ from dataclasses import dataclass
 from stylotools.core.records import Record
 from stylotools.core.results import Answer, Attribution
 
-# Each column's width in a terminal. The columns of no fixed width come last there.
+# Each column's width in a terminal. There the first column comes last, and any other of no width goes below.
 COLUMNS = {
     "attribute": {"id": 0, "predicted": 20, "probability": 11, "runner_up": 20, "reason": 0},
     "unmask": {"id": 0, "verdict": 9, "distance": 8, "known": 20, "reason": 0},
     "verify": {"id": 0, "verdict": 9, "log10_lr": 8, "posterior": 9, "known": 20, "reason": 0},
+    "cluster": {"id": 0, "group": 5, "distance": 8, "nearest": 40},
+    "contrast": {"pattern": 0, "score": 9, "focus": 8, "against": 8, "draft": 8, "works": 17, "example": 0},
+    "segment": {"id": 0, "start": 9, "end": 9, "words": 7, "predicted": 20, "opening": 0, "reason": 0},
+    "link": {"texts": 0, "kind": 7, "score": 7, "expected_by_chance": 18, "passage": 0},
 }
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -23,6 +27,37 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 def known_name(answer: Answer) -> str | None:
     ids = answer.known_ids
     return answer.known_author or (f"{len(ids)} texts" if ids[1:] else ids[0] if ids else None)
+
+
+def _rows(kind: str, record: Record) -> list[Record]:
+    if kind == "segment":
+        return [record | segment for segment in record["segments"]]
+    if kind == "cluster":
+        return [record | {"nearest": record["nearest"][0]["id"], "distance": record["nearest"][0]["distance"]}]
+    if kind == "contrast":
+        works = ", ".join("{works}/{of}".format(**record["spread"][side]) for side in ("focus", "against"))
+        return [record | record["rates"] | {"works": works}]
+    return [record | {"texts": " and ".join(record["texts"])} if kind == "link" else _cells(kind, record)]
+
+
+def agreement_in_words(agreement: Record) -> str:
+    said = f"The groups match the authors with an adjusted Rand index of {agreement['adjusted_rand']:.2f}, "
+    said += "where 1 is perfect and 0 is chance."
+    nearest = " For {nearest_has_its_author:,} of {of:,} texts, the nearest from another work is by the same author."
+    return said + (nearest.format(**agreement) if agreement["of"] else "")
+
+
+def summary_of(records: list[Record]) -> bytes:
+    agreement = records[0].get("corpus", {}).get("agreement") if records else None
+    return f"\n{agreement_in_words(agreement)}\n".encode() if agreement else b""
+
+
+def matrix(rows: list[str], columns: list[str], values: list[list[float]]) -> bytes:
+    """CSV with an empty corner, as R and Gephi read it. Neither wants a byte order mark."""
+    writer = csv.writer(file := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(["", *map(_as_text, columns)])
+    writer.writerows([_as_text(name), *row] for name, row in zip(rows, values, strict=True))
+    return file.getvalue().encode()
 
 
 def _cells(kind: str, record: Record) -> Record:
@@ -42,7 +77,7 @@ class Csv:
         return codecs.BOM_UTF8 + self._line(COLUMNS[self.kind])  # without the mark, Excel misreads accents
 
     def __call__(self, result: Record) -> bytes:
-        return self._line(map(_cells(self.kind, result).get, COLUMNS[self.kind]))
+        return b"".join(self._line(map(row.get, COLUMNS[self.kind])) for row in _rows(self.kind, result))
 
     def _line(self, cells: Iterable[object]) -> bytes:
         csv.writer(line := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC).writerow(map(_as_text, cells))
@@ -61,15 +96,17 @@ class Table:
 
     @property
     def header(self) -> bytes:
-        return self._line({name: name.upper() for name in COLUMNS[self.kind] if name != "reason"})
+        return self._line(
+            {name: name.upper() for at, (name, width) in enumerate(COLUMNS[self.kind].items()) if width or not at}
+        )
 
     def __call__(self, result: Record) -> bytes:
-        return self._line(_cells(self.kind, result))
+        return b"".join(map(self._line, _rows(self.kind, result)))
 
     def _line(self, cells: Record) -> bytes:
         fixed = [shown(cells.get(name)).ljust(width) for name, width in COLUMNS[self.kind].items() if width]
-        reason = f"\n    {shown(cells['reason'])}" if cells.get("reason") else ""
-        return ("  ".join([*fixed, shown(cells["id"])]) + reason + "\n").encode()
+        name, *notes = (cells.get(name) for name, width in COLUMNS[self.kind].items() if not width)
+        return "\n    ".join(["  ".join([*fixed, shown(name)]), *map(shown, filter(None, notes))]).encode() + b"\n"
 
 
 def shown(value: object) -> str:

@@ -1,26 +1,42 @@
-"""Findings, error rates and limits in plain words."""
+"""Findings in plain words."""
 
 from collections import Counter
 
 import numpy as np
 
-from stylotools.core.results import Answer, Attribution, Reject, Result
-from stylotools.evaluation.uncertainty import highest_share
-from stylotools.report.batch import FLAGGED, ROUTINE, Batch, Case, Rolling, urgency, windows_of
+from stylotools.core.findings import Link
+from stylotools.core.results import Answer, Attribution, Reject
+from stylotools.report.batch import FLAGGED, REJECTED, Batch, Case, Rolling, urgency, windows_of
 from stylotools.report.rows import known_name
 
-_STRENGTHS = ((3, "very strongly"), (2, "strongly"), (1, "moderately"), (0, "weakly"))
-_FEW_PASSAGES = 100
-_LIMITS = [
-    "This is evidence, not proof. Do not act against anyone on this page alone.",
-    "Editing, translation, quotation, collaboration, imitation and writing aids all change a style.",
-    "Error rates hold for texts like those that the model was trained on, in period, genre and length.",
-]
-_CLOSED_SET = "Only the listed candidates were considered. The probabilities assume that one of them wrote the text."
+SCALE = (
+    "The words for strength follow the scale in the ENFSI Guideline for Evaluative Reporting in Forensic Science "
+    "(2015): from 2 times as likely, weak; from 10, moderate; from 100, moderately strong; from 1,000, strong."
+)
+_STRENGTHS = ((10**6, "extremely strong"), (10**4, "very strong"), (1000, "strong"), (100, "moderately strong"))
+# Chance alone makes about so many links this strong in a collection.
+TELLING_LINK = 0.2
 
 
-def _sentence(text: object) -> str:
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def sentence(text: object) -> str:
     return f"{str(text)[:1].upper()}{str(text)[1:]}."
+
+
+def file_name(path: object) -> str:
+    return str(path).rpartition("/")[2] or str(path)
+
+
+def strength(times: float) -> str | None:
+    return next((word for least, word in (*_STRENGTHS, (10, "moderate"), (2, "weak")) if times >= least), None)
+
+
+def times_as_likely(log10_lr: float) -> float:
+    """Rounded before it is named, so that the number and the word agree."""
+    return float(f"{10 ** min(12, abs(log10_lr)):.2g}")
 
 
 def _chance(result: Attribution) -> str:
@@ -41,15 +57,32 @@ def note(case: Case) -> str:
     if isinstance(case, Reject):
         return "; ".join(filter(None, [case.cause, case.remedy]))
     if isinstance(case, Rolling):
-        return f"{len(case.windows)} passages"
-    if case.reason:
-        return case.reason
+        return counted(len(case.windows), "passage")
     if isinstance(case, Attribution):
-        claim = [f"claimed by {case.claimed_author}"] if urgency(case) == FLAGGED else []
-        return "; ".join([f"probability {_chance(case)}", *claim] if case.ranking else claim)
-    figure = f"value {case.value}" if case.log10_lr is None else f"log₁₀ LR {case.log10_lr:+.2f}"
-    among = f", of {case.candidates} tried" if case.candidates != 1 else ""
-    return f"{figure}, compared with {name}{among}" if (name := known_name(case)) else figure
+        claim = [f"claimed by {case.claimed_author}"] if case.claimed_author and urgency(case) == FLAGGED else []
+        notes = [*([f"probability {_chance(case)}"] if case.ranking else []), *claim, *_mixture(case)]
+        return case.reason or "; ".join(notes)
+    among = f" (of {case.candidates:,} tried)" if case.candidates != 1 else ""
+    compared = f"; compared with {name}{among}" if (name := known_name(case)) else ""
+    if case.log10_lr is None:  # the remedy is the same for many, so a list gives it once
+        return (case.reason.partition(";")[0] if case.reason else f"value {case.value}") + compared
+    times, side = times_as_likely(case.log10_lr), "one author" if case.log10_lr > 0 else "two authors"
+    return (
+        f"{times:,g} to 1 for {side}, {word}" if (word := strength(times)) else f"{times:g} to 1 for {side}"
+    ) + compared
+
+
+def remedies(cases: list[Case]) -> list[str]:
+    reasons = (case.reason or "" for case in cases if isinstance(case, Answer))
+    return [
+        sentence(each) for each, _ in Counter(reason.partition("; ")[2] for reason in reasons).most_common(3) if each
+    ]
+
+
+def _mixture(result: Attribution) -> list[str]:
+    if not isinstance(shares := result.fields.get("mixture"), dict):
+        return []
+    return ["it looks like a mixture: " + ", ".join(f"{share:.0%} {name}" for name, share in shares.items())]
 
 
 def finding(case: Case) -> str:
@@ -57,90 +90,86 @@ def finding(case: Case) -> str:
         return f"It could not be judged: {note(case)}."
     if isinstance(case, Rolling):
         votes = Counter(each.predicted for each in case.windows).most_common(4)
-        shares = (f"{count} {f'are most like {name}' if name else 'were declined'}" for name, count in votes)
-        return f"Of its {len(case.windows)} passages, {', '.join(shares)}."
-    if isinstance(case, Answer):
-        return _verdict(case)
-    if case.predicted is None:
-        return f"No author is named. {_sentence(case.reason or 'the model declined')}"
-    odds = f", with a probability of {_chance(case)}" if case.ranking else ""
-    untested = f" The model has only one work by {case.predicted}, so its errors on them were not measured."
-    caveat = untested if case.held_out.get("author_validated") is False else ""
-    return f"Of the candidates, {case.predicted} is the likeliest author{odds}.{caveat}"
+        shares = (
+            counted(count, "is", "are") + f" most like {name}" if name else counted(count, "was", "were") + " declined"
+            for name, count in votes
+        )
+        return f"Of its {len(case.windows):,} passages, {', '.join(shares)}."
+    return _verdict(case) if isinstance(case, Answer) else _attribution(case)
+
+
+def _attribution(result: Attribution) -> str:
+    if result.predicted is None:
+        return f"No author is named. {sentence(result.reason or 'the model declined')}"
+    said = [f"Of the candidates, {result.predicted} is the likeliest author"]
+    said[0] += f", with a probability of {_chance(result)}." if result.ranking else "."
+    if "typicality" in result.fields and result.ranking[1:]:
+        first, second = result.ranking[:2]
+        # The surest that a model may be bounds the odds, however little is left for this one rival.
+        odds = times_as_likely(np.log10(first.probability / max(second.probability, 1 - first.probability, 1e-6)))
+        support = f"{word} support" if (word := strength(odds)) else "no real support"
+        said.append(f"That is {support} for them rather than {second.author}, who comes next.")
+    if result.held_out.get("author_validated") is False:
+        said.append(f"The model has only one work by {result.predicted}, so its errors on them were not measured.")
+    return " ".join([*said, *map(sentence, _mixture(result))])
 
 
 def _verdict(answer: Answer) -> str:
-    other = known_name(answer) or "the known text"
-    if answer.verdict == "undecided":
-        return f"The comparison with {other} is undecided. {_sentence(answer.reason or 'no answer was given')}"
-    claim, rival = ("one author", "two") if answer.verdict == "same" else ("two authors", "one")
+    is_same = answer.verdict == "same" if answer.log10_lr is None else answer.log10_lr > 0
+    claim, rival = ("one author", "two") if is_same else ("two authors", "one")
     if answer.log10_lr is None:
-        return f"The comparison with {other} suggests {claim}."
-    size = min(12, abs(answer.log10_lr))
-    strength = next(word for least, word in _STRENGTHS if size >= least)
-    times = float(f"{10**size:.2g}")
-    return (
-        f"The comparison with {other} points {strength} to {claim}. "
-        f"What was found is about {times:,g} times as likely with {claim} as with {rival}."
-    )
+        if answer.verdict == "undecided":
+            return f"The comparison is undecided. {sentence(answer.reason or 'no answer was given')}"
+        return f"The comparison suggests {claim}. This method gives no measure of how strongly."
+    times = times_as_likely(answer.log10_lr)
+    ratio = f"What was found is about {times:,g} times as likely with {claim} as with {rival}."
+    if answer.verdict == "undecided":
+        return f"The comparison is undecided. {ratio} {sentence(answer.reason or 'that is too weak')}"
+    support = f"{word} support for {claim}" if (word := strength(times)) else "no real support either way"
+    return f"The comparison gives {support}. {ratio}"
+
+
+def link_note(link: Link) -> str:
+    if link.kind == "style":
+        if link.expected > 0.5:
+            return (
+                f"chance makes about {counted(max(1, round(link.expected)), 'link')} this strong in such a collection"
+            )
+        often = "less than once in 1,000" if link.expected < 1e-3 else f"about once in {1 / link.expected:,.0f}"
+        return f"chance makes a link this strong {often} such collections"
+    return f"{link.score:.0%} of the shorter text is shared" + (f": “{link.passage} …”" if link.passage else "")
 
 
 def headline(batch: Batch) -> str:
-    if not batch.cases:
-        return "There were no results."
-    if len(batch.cases) == 1:
-        return finding(batch.cases[0])
-    tally = Counter(outcome(case, most=1) for case in batch.cases)
-    listed = ", ".join(f"{name} ({count:,})" for name, count in tally.most_common(6))
-    waiting = sum(urgency(case) != ROUTINE for case in batch.cases)
-    people = f"{waiting:,} {'needs' if waiting == 1 else 'need'} a person's attention" if waiting else "none is flagged"
-    return f"Of {len(batch.cases):,} cases, {people}. The results: {listed}{', and others' if len(tally) > 6 else ''}."
-
-
-def _settings(result: Result) -> dict[str, str]:
-    parts = (result.signature or "").split("|")
-    return {name: value for name, _, value in (part.partition(":") for part in parts)}
-
-
-def error_rates(batch: Batch) -> list[str]:
-    said = []
-    if batch.metrics and batch.metrics["task"] == "attribution":
-        level = batch.metrics["segments"] if batch.labelled[0].chunk else batch.metrics["documents"]
+    said, total = [], len(batch.judged)
+    flagged, rejected = (len(batch.at(level)) for level in (FLAGGED, REJECTED))
+    if total:
+        said.append(f"Of {counted(total, 'case')}, {counted(flagged, 'is', 'are') if flagged else 'none is'} flagged.")
+        said += _by_chance(batch)
+        tally = Counter(outcome(case, most=1) for case in batch.judged)
+        listed = ", ".join(f"{name} ({count:,})" for name, count in tally.most_common(6))
+        said.append(f"The results: {listed}{', and others' if len(tally) > 6 else ''}.")
+    if batch.links:
+        copied = sum(link.kind != "style" for link in batch.links)
+        alike = sum(link.kind == "style" and link.expected <= TELLING_LINK for link in batch.links)
+        sharing = counted(copied, "pair shares", "pairs share") if copied else "No pair shares"
         said.append(
-            f"Where the truth is known here, it erred or declined in {level['n'] - level['right']} of {level['n']}."
+            f"{sharing} text, and {counted(alike, 'is', 'are') if alike else 'none is'} unusually alike in style."
         )
-    elif batch.metrics:
-        decided = [each for each in batch.labelled if isinstance(each, Answer) and each.verdict != "undecided"]
-        wrong = sum(not each.is_right for each in decided)
-        said.append(f"Here, where the truth is known, {wrong:,} of its {len(decided):,} verdicts were wrong.")
-    result = next(
-        (each for each in batch.results if each.held_out), batch.results[0] if batch.results else Result(id="")
-    )
-    record, settings = result.held_out, _settings(result)
-    if "false_same" in settings:
-        same, different = (100 * np.float64(settings[name]) for name in ("false_same", "false_different"))
-        said.append(
-            f"The thresholds are set so that at most about {same:g} in 100 texts by someone else are called “same”, "
-            f"and {different:g} in 100 texts by the true author “different”. Where nearly every claim is true, most "
-            "“different” verdicts can therefore be false alarms."
-        )
-        if record.get("adapted"):
-            said.append("The model was adapted to unlabelled texts, so its errors may be two or three times as many.")
-        if record.get("unlabelled"):
-            said.append("The rate for “different” is the model’s own. It was not measured on the reference.")
-    elif record.get("accuracy") is not None:
-        wrong = 1 - record["accuracy"]
-        said.append(
-            f"In its validation, the model was wrong on {round(wrong * record['n']):,} of {record['n']:,} passages."
-            if "n" in record
-            else f"In its validation, the model was wrong on {wrong:.0%} of pairs when it had to decide."
-        )
-        if 0 < record.get("n", 0) < _FEW_PASSAGES:
-            said.append(f"So few cannot rule out an error rate of {highest_share(wrong, record['n']):.0%}.")
-        if record.get("new_works") is False:
-            said.append("Those came from the works it learnt from, so expect many more errors on new works.")
-    return said or ["These results do not say how often their model is wrong."]
+    said += [f"{counted(rejected, 'input')} could not be judged."] if rejected else []
+    return " ".join(said) or "There were no results."
 
 
-def limits(batch: Batch) -> list[str]:
-    return [*_LIMITS, _CLOSED_SET] if batch.results and isinstance(batch.results[0], Attribution) else _LIMITS
+def _by_chance(batch: Batch) -> list[str]:
+    """At the rate that was measured on like cases, or failing that the one that was asked for."""
+    rates = []
+    for case in batch.judged:
+        if isinstance(case, Answer) and case.log10_lr is not None:
+            error = "false_different" if case.candidates == 1 else "false_same"
+            measured = case.fields.get("validation", {}).get(error, {}).get("rate") if case.candidates == 1 else None
+            asked = case.settings.get(error)
+            usual = case.provenance.get("measured", {}).get(error) if asked == "0.05" else None
+            rates += [next(float(each) for each in (measured, usual, asked) if each is not None)] if asked else []
+    if not rates:
+        return []
+    return [f"If every claim were honest, chance alone would flag about {sum(rates):,.{int(sum(rates) < 10)}f}."]

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from stylotools.core.documents import Document
 from stylotools.core.records import Record
-from stylotools.text.word_types import Selection, Strings, WordTypes
+from stylotools.text.word_types import IS_WORD, Selection, Strings, WordTypes
 
 Offsets = NDArray[np.int32]
 # From one token up to another.
@@ -36,6 +36,10 @@ class Text:
     @property
     def raw(self) -> str:
         return self.document.text or ""
+
+    @property
+    def words(self) -> int:
+        return int(IS_WORD(self.tokens).sum())
 
     def within(self, types: WordTypes) -> Self:
         pos, elided = (None if layer is None else layer.within(types) for layer in (self.pos, self.elided))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from stylotools.core.documents import Document, Pair
+from stylotools.core.documents import Document, Pair, dropped_words
 from stylotools.core.records import BULKY, Record, without
 
 # An answer gives the ratios that these shares of held-out cases, of each kind, were more misleading than.
@@ -17,6 +17,12 @@ def describe_side(side: list[Document], tokens: int) -> Record:
         "ids": [document.id for document in side if document.id is not None],
         "tokens": tokens,
     }
+
+
+def described_file(document: Document, words: int) -> Record:
+    """For a report: its checksum, how it was read, and what was left out."""
+    read = without(document.stages.get("read", {}), ["author_from"])
+    return {"id": document.id, "words": words, "dropped": dropped_words(document.fields), **read}
 
 
 def decided(same: bool, probability: float) -> Record:

@@ -104,6 +104,10 @@ def tail_quantiles(ratios: Floats, weights: Floats, groups: Numbers, margin: flo
     return np.minimum.accumulate(np.maximum(edges, worst)).round(4)
 
 
+def _pieces(inputs: list[str]) -> list[str]:
+    return list(dict.fromkeys(name.partition(".")[0] for name in inputs))
+
+
 def _fresh(cases: Cases, inputs: list[str], weights: Floats) -> Fusion:
     raw = np.hstack([cases.columns(inputs), length_terms(cases.shapes)])
     centre, spread = raw.mean(axis=0), raw.std(axis=0) + 1e-3
@@ -111,8 +115,7 @@ def _fresh(cases: Cases, inputs: list[str], weights: Floats) -> Fusion:
     fitted = logistic_weights(design(*np.split(standard, [len(inputs)], axis=1)), cases.same, weights, _PENALTY)
     parts = {"centre": centre, "spread": spread, "lowest": raw.min(axis=0), "highest": raw.max(axis=0)}
     stored = {name: values.round(6).tolist() for name, values in (parts | {"weights": fitted / np.log(10)}).items()}
-    pieces = list(dict.fromkeys(name.partition(".")[0] for name in inputs))
-    return Fusion(pieces, **stored, lengths=[], same_above=[], different_below=[], trials=[], inputs=inputs)
+    return Fusion(_pieces(inputs), **stored, lengths=[], same_above=[], different_below=[], trials=[], inputs=inputs)
 
 
 def _adjusted(prior: Fusion, cases: Cases, inputs: list[str], weights: Floats) -> Fusion:
@@ -135,7 +138,8 @@ def _adjusted(prior: Fusion, cases: Cases, inputs: list[str], weights: Floats) -
         name: np.insert(getattr(prior, name), count, values).round(6).tolist()
         for name, values in (parts | {"highest": raw.max(axis=0)}).items()
     }
-    return replace(prior, **stored, weights=np.append(rows, square).round(6).tolist(), inputs=prior.inputs + added)
+    stored |= {"pieces": _pieces(inputs), "inputs": prior.inputs + added}
+    return replace(prior, **stored, weights=np.append(rows, square).round(6).tolist())
 
 
 def _cautious(own: Fusion, prior: Fusion, writers: int) -> Fusion:

@@ -8,7 +8,7 @@ from stylotools.core.models import Model
 from stylotools.verification.judge import PopulationJudge, shape_of, tokens_read
 from stylotools.verification.panel import writer_of
 from stylotools.verification.piece import Case, explained, numbers, shown
-from stylotools.verification.policy import Finding, Policy, held_out_ratios
+from stylotools.verification.policy import Finding, Policy, held_out_ratios, standing
 from stylotools.verification.population import Population
 from stylotools.verification.rank_test import threshold, writers_needed
 from stylotools.verification.ratios import RATES
@@ -40,9 +40,10 @@ class ImpostorJudge:
         if len(impostors := self._impostors(case, kind, max(_IMPOSTORS, writers_needed(rate)))) < FEWEST_WRITERS - 2:
             return self._reference.lacking(kind)
         case = replace(case, peers=(peers := self._population.crowd.without()))
-        fusion, shape = self._population.fusions[self._judge.method], shape_of(tokens_read(case, peers))
-        length, evidence = len(case.questioned.tokens), self._judge.evidence(case)
-        others = (self._judge.evidence(replace(case, questioned=Side([s.joined[:length]]))) for s in impostors)
+        fusion, shape = self._judge.fusion(self._population), shape_of(tokens_read(case, peers))
+        length, evidence = len(case.questioned.tokens), self._judge.evidence(case, self._population)
+        stand_ins = (replace(case, questioned=Side([side.joined[:length]])) for side in impostors)
+        others = (self._judge.evidence(each, self._population) for each in stand_ins)
         figures = np.array([[numbers(each)[name] for name in fusion.inputs] for each in (evidence, *others)])
         scores = fusion.uncapped(figures, [shape] * len(figures))
         scores -= max(0, np.median(scores[1:]) - fusion.quantiles(shape)[0][RATES.index(0.5)])
@@ -52,6 +53,7 @@ class ImpostorJudge:
         fields = self._policy.verdict(ratio, band, too_few(len(impostors), rate, "same") if ratio > 0 else None)
         fields["impostors"] = {"rank": int((scores >= scores[0]).sum()), "of": len(scores), "writers": len(impostors)}
         fields |= {"evidence": shown(evidence)} | (
-            {"explanation": explained(self._judge.pieces, case)} if explain else {}
+            {"explanation": explained(self._judge.pieces(self._population), case)} if explain else {}
         )
-        return Finding(fields, held_out_ratios(fusion, shape) | {"unlabelled": True})
+        context = {"population": self._reference.described | standing(scores[1:], scores[0])}
+        return Finding(fields, held_out_ratios(fusion, shape) | {"unlabelled": True}, context=context)

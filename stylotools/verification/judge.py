@@ -12,8 +12,8 @@ from stylotools.features.calibration import Floats
 from stylotools.verification.evidence import DEFAULT_PIECE, EVIDENCE
 from stylotools.verification.evidence.style import Style
 from stylotools.verification.peers import Peers
-from stylotools.verification.piece import Case, Comparison, explained, numbers, shown
-from stylotools.verification.policy import Finding, Policy, declined
+from stylotools.verification.piece import SCORE, Case, Comparison, Evidence, explained, numbers, shown
+from stylotools.verification.policy import Finding, Policy, declined, standing
 from stylotools.verification.population import Population
 from stylotools.verification.ratios import Fusion
 
@@ -59,10 +59,16 @@ class PopulationJudge:
         self.method = DEFAULT_PIECE if policy.method == "default" else policy.method
         if self.method not in (fusions := self._populations[0].fusions):
             raise MisuseError(f"the model has no method '{policy.method}'", f"use {', '.join(fusions)}")
-        self.pieces = {name: EVIDENCE[name].load()(policy.seed) for name in fusions[self.method].pieces}
 
-    def evidence(self, case: Case) -> dict[str, Record]:
-        return {name: piece.figures(case) for name, piece in self.pieces.items()}
+    def fusion(self, population: Population) -> Fusion:
+        """A population may have a default of its own."""
+        return population.fusions.get(self._policy.method) or population.fusions[self.method]
+
+    def pieces(self, population: Population) -> dict[str, Evidence]:
+        return {name: EVIDENCE[name].load()(self._policy.seed) for name in self.fusion(population).pieces}
+
+    def evidence(self, case: Case, population: Population) -> dict[str, Record]:
+        return {name: piece.figures(case) for name, piece in self.pieces(population).items()}
 
     def __call__(self, case: Case, explain: bool) -> Finding:
         for population in self._populations:
@@ -70,17 +76,28 @@ class PopulationJudge:
                 break
         peers = population.crowd.without(population.crowd.writers_of(case.writers, case.texts))
         case = replace(case, peers=peers if len(set(peers.cohort.writers)) > 1 else population.crowd.without())
-        evidence = self.evidence(case)
-        reported = {"evidence": shown(evidence)} | ({"explanation": explained(self.pieces, case)} if explain else {})
+        reported = {"evidence": shown(evidence := self.evidence(case, population))}
+        reported |= {"explanation": explained(self.pieces(population), case)} if explain else {}
         if objection:
             return Finding(declined(f"{objection}; if it is prose, {_UNLIKE}") | reported)
-        fusion, tokens, figures = population.fusions[self.method], tokens_read(case, peers), numbers(evidence)
+        fusion, tokens, figures = self.fusion(population), tokens_read(case, peers), numbers(evidence)
         finding = self._policy.by_thresholds(fusion, [figures[name] for name in fusion.inputs], shape_of(tokens), case)
         return replace(
             finding,
             fields=finding.fields | {"population": population.name} | reported,
+            context=self._context(case, population, tokens, explain),
             misfits=self._misfits(case, tokens[:-1], population.fusions[DEFAULT_PIECE]),
         )
+
+    def _context(self, case: Case, population: Population, tokens: list[int], explain: bool) -> Record:
+        assert case.peers
+        context: Record = {"population": {"name": population.name, "texts": int(case.peers.kept.sum())}}
+        if explain:
+            scores = Style(0).comparison(case.texts, case.peers)(list(range(len(tokens) - 1)), [len(tokens) - 1])
+            context["population"] |= standing(scores.impostors, scores.figures[SCORE][0])
+        if self._policy.method in ("default", DEFAULT_PIECE) and (errors := population.errors_at(shape_of(tokens))):
+            context["measured"] = errors
+        return context
 
     def _misfits(self, case: Case, tokens: list[int], fusion: Fusion) -> list[int]:
         if len(tokens) < 2 or not case.peers:

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Self
 from weakref import WeakKeyDictionary
 
@@ -110,6 +110,11 @@ class Crowd:
     def typical_tokens(self) -> float:
         return float(np.median([min(len(text), self.space.lengths[-1]) for text in self.texts]))
 
+    @cached_property
+    def counts(self) -> tuple[Vectors, int]:
+        ngrams, texts = self.space.ngrams, list(map(self.space.read, self.texts))
+        return reduce(np.add, (ngrams.counts(ngrams.features(text)) for text in texts)), sum(map(len, texts))
+
     def look_at(self, texts: Sequence[Prepared]) -> None:
         """`seen` for many at once, which is quicker."""
         if new := [text for text in texts if text not in self._seen]:
@@ -163,6 +168,15 @@ class Peers:
         points, products = self.products(texts)
         with_cohort = np.array([self.crowd.seen(text)[1][self.kept] for text in texts], float)
         return points, self.cohort.place(products, with_cohort)
+
+    @cached_property
+    def counts(self) -> tuple[Vectors, int]:
+        """The uses of each feature in these texts, and their tokens."""
+        space, (counts, tokens) = self.crowd.space, self.crowd.counts
+        for at in np.flatnonzero(~self.kept).tolist():
+            text = space.read(self.crowd.texts[at])
+            counts, tokens = counts - space.ngrams.counts(space.ngrams.features(text)), tokens - len(text)
+        return counts, tokens
 
     @cached_property
     def mean(self) -> Vectors:

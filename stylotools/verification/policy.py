@@ -1,26 +1,32 @@
 """What the user asks of a verdict, and how a ratio becomes one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
 
 from stylotools.core.records import Record
+from stylotools.features.calibration import Floats
 from stylotools.verification.answers import SHOWN_RATES, decided, undecided
 from stylotools.verification.piece import Case
 from stylotools.verification.ratios import RATES, Fusion
 
+_SHOWN_SCORES = 60
 TOO_WEAK = "the evidence is too weak for the error rates asked for; give more text if you can"
 
 
 @dataclass(frozen=True)
 class Finding:
-    """An answer's `fields`; where held-out cases' ratios lay; and the known texts that do not fit the rest."""
+    """An answer's `fields`; where held-out cases' ratios lay; and the known texts that do not fit the rest.
+
+    `context` is for reports: the `population` that the case was seen among, and the errors `measured` on like cases.
+    """
 
     fields: Record
     held_out: Record | None = None
     misfits: Sequence[int] = ()
+    context: Record = field(default_factory=dict)
 
 
 class Judge(Protocol):
@@ -29,6 +35,13 @@ class Judge(Protocol):
 
 def declined(reason: str) -> Record:
     return undecided(reason) | {"log10_lr": None, "posterior": None}
+
+
+def standing(others: Floats, own: float) -> Record:
+    """The questioned text's score, its rank, and an even sample of the other texts' scores."""
+    sample = np.sort(others)[np.linspace(0, len(others) - 1, min(len(others), _SHOWN_SCORES)).round().astype(int)]
+    rank = {"rank": int((others >= own).sum()) + 1, "of": len(others) + 1}
+    return rank | {"score": round(float(own), 2), "scores": sample.round(2).tolist()}
 
 
 def held_out_ratios(fusion: Fusion, shape: Sequence[int]) -> Record:

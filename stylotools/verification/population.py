@@ -15,7 +15,7 @@ from stylotools.text.tokens import Prepared
 from stylotools.verification.domain_check import Experience, Lexicon, WordUse
 from stylotools.verification.peers import Crowd, Peers
 from stylotools.verification.piece import Case
-from stylotools.verification.ratios import Fusion
+from stylotools.verification.ratios import Fusion, length_terms
 from stylotools.verification.sides import Side
 
 _USUAL = -99.0
@@ -82,6 +82,11 @@ class Population:
     @cached_property
     def fusions(self) -> dict[str, Fusion]:
         return {name: Fusion(**own) for name, own in self._description["methods"].items()}
+
+    def errors_at(self, shape: Sequence[int]) -> Record | None:
+        """How held-out cases of the nearest length came out, at the default error rates."""
+        bands, length = self._description.get("errors_by_length", ()), length_terms(shape)[0, 0]
+        return min((b for b in bands if b["cases"]), key=lambda b: abs(np.log(b["tokens"]) - length), default=None)
 
     @cached_property
     def _lexicon(self) -> Lexicon:

@@ -13,7 +13,7 @@ from stylotools.verification.judge import misfits, ratios_of, shape_of, tokens_r
 from stylotools.verification.panel import Panel, writer_of
 from stylotools.verification.peers import Peers
 from stylotools.verification.piece import SCORE, Case, Ranking, Scores, shown
-from stylotools.verification.policy import Finding, Policy, declined, held_out_ratios
+from stylotools.verification.policy import Finding, Policy, declined, held_out_ratios, standing
 from stylotools.verification.population import Population
 from stylotools.verification.ratios import Fusion
 from stylotools.verification.reference_texts import FEWEST_WRITERS, Reference, too_few
@@ -75,7 +75,9 @@ class ReferenceJudge:
         bound = self._bound(panel, kind, tokens, absent, case.candidates)
         finding, rate = self._finding(case, panel, scores, tokens, bound), self._policy.false_different / len(known)
         odd = misfits(compare, tokens[:-1], self._fusion, self._piece, lambda s: self._fusion.band(s, rate, rate)[0])
-        return replace(finding, fields=finding.fields | reported, misfits=odd)
+        place = standing(scores.impostors[panel.alike[scores.places]], scores.figures[SCORE][0])
+        context = {"population": self._reference.described | place}
+        return replace(finding, fields=finding.fields | reported, misfits=odd, context=context)
 
     def _is_unlike(self, case: Case, peers: Peers) -> bool:
         if self._population is not self._populations[-1] and self._population.word_objection(case):

@@ -1,9 +1,10 @@
 """The user's reference texts: which are usable, which match a case, and whether they are enough."""
 
 import hashlib
+from statistics import median
 
 from stylotools.core.errors import RecordError, StyloError
-from stylotools.core.records import encode
+from stylotools.core.records import Record, encode
 from stylotools.features import overlap
 from stylotools.features.prose_check import ProseCheck
 from stylotools.text.tokens import Prepared
@@ -51,6 +52,8 @@ class Reference:
             )
         if match and not any(match in text.document.fields for text in self.texts):
             raise StyloError(f"no reference text has a field '{match}' to match on")
+        self.described: Record = {"name": "reference", "texts": len(self.texts), "writers": writers}
+        self.described["typical_tokens"] = int(median(map(len, self.texts)))
         self.shortfall = too_few(writers, false_same, "same")
         labels = ((text.document.author or "").encode() + self.kind(text) for text in self.texts)
         self.digest = hashlib.sha256(b"\n".join([*map(_digest, self.texts), *labels])).hexdigest()[:12]

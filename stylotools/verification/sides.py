@@ -99,7 +99,7 @@ class SideReader:
     def __reduce__(self) -> tuple[Any, ...]:
         return SideReader, (self._prepare,)
 
-    def _text(self, document: Document) -> Prepared:
+    def text(self, document: Document) -> Prepared:
         if (text := self._texts.get(key := _content(document))) is None:
             text = self._texts[key] = self._prepare(document)
         return text
@@ -115,6 +115,6 @@ class SideReader:
             self._read.clear()
         key = frozenset(map(_content, documents))
         if (side := self._read.get(key)) is None:
-            distinct = {tuple(text.tokens.tolist()): text for text in map(self._text, documents)}
+            distinct = {tuple(text.tokens.tolist()): text for text in map(self.text, documents)}
             side = self._read[key] = Side([distinct[tokens] for tokens in sorted(distinct)])
         return side

@@ -33,6 +33,8 @@ _MOST_IN_A_CROWD, _MOST_WRITERS = 260, 125
 _TRIALS = 3000
 # Evidence other than the default is slower, and is calibrated on fewer.
 _OTHER_TRIALS = 240
+# A space that was learnt from few texts is weak. Compression joins it if the held-out Cllr falls to this share.
+_FOR_FEW_TRIALS, _CLEARLY_BETTER = [DEFAULT_PIECE, "compression"], 0.9
 _LONGEST, _NUISANCE = 16_000, 30
 # Fewer writers with two works than this would teach a space their own quirks.
 _WRITERS_TO_LEARN_FROM = 60
@@ -110,9 +112,13 @@ def fit_population(
     cases = held_out.cases(trials, pieces, dict.fromkeys(pieces.keys() - {DEFAULT_PIECE}, others))
     peers = held_out.peers_without(frozenset())
     files = peers.crowd.contents(name) | held_out.lexicon(peers).contents(f"{name}/")
-    quality = measured(cases, cases.inputs([DEFAULT_PIECE]), prior) | {"pairs": len(trials)}
-    description = described(space_name, held_out.experience(), fusions_of(cases, prior), quality)
-    return Fitted(description, files, peers.crowd.space, quality)
+    fusions, quality = fusions_of(cases, prior), measured(cases, cases.inputs([DEFAULT_PIECE]), prior)
+    if len(trials) <= others:
+        both = measured(cases, inputs := cases.inputs(_FOR_FEW_TRIALS), prior)
+        if both["whole_texts"].get("cllr", 1) < _CLEARLY_BETTER * quality["whole_texts"].get("cllr", 0):
+            fusions["default"], quality = fuse(cases, inputs, prior), both | {"evidence": _FOR_FEW_TRIALS}
+    description = described(space_name, held_out.experience(), fusions, quality)
+    return Fitted(description, files, peers.crowd.space, quality | {"pairs": len(trials)})
 
 
 def _trials(

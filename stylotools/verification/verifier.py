@@ -9,7 +9,7 @@ from stylotools.core.records import Record, refuse_overwriting, signature
 from stylotools.features.prose_check import ProseCheck
 from stylotools.text.preparation import Preparation
 from stylotools.text.tokens import Prepared
-from stylotools.verification.answers import answer
+from stylotools.verification.answers import answer, described_file
 from stylotools.verification.piece import Case
 from stylotools.verification.policy import Finding, Judge, Policy, declined
 from stylotools.verification.sides import COPIED, QUOTED, Side, SideReader
@@ -66,9 +66,13 @@ class Verifier:
         case = self._case(pair, known, questioned)
         finding = Finding(declined(case)) if isinstance(case, str) else self._judge(case, self._explain)
         refuse_overwriting(record, finding.fields)
-        provenance = {"stages": dict(pair.stages), "signature": self.signature}
+        provenance: Record = {"stages": dict(pair.stages), "signature": self.signature}
         provenance |= {"held_out": finding.held_out} if finding.held_out else {}
+        provenance |= finding.context
         result = answer(pair, (len(known.tokens), len(questioned.tokens)))
+        for name, side in zip(("known", "questioned"), pair.sides, strict=True):
+            if any("read" in document.stages for document in side):
+                result[name]["files"] = [described_file(each, self._read.text(each).words) for each in side]
         if finding.misfits and not isinstance(case, str):
             odd = self._read.positions(pair.known, [case.known.separate[at] for at in finding.misfits])
             result["known"]["misfits"] = [pair.known[at].id or f"text {at + 1}" for at in odd]

@@ -26,17 +26,21 @@ class Setting:
 
 @dataclass(frozen=True)
 class Method(Extension["Implementation"]):
-    """`keep` is its usual --keep. One that does not read word order can judge shuffled bags of tokens."""
+    """`keep` is its usual --keep. One that does not read word order can judge shuffled bags of tokens.
+
+    One that `takes_a_lens` is lent the bundled verifier's style space, where the texts allow.
+    """
 
     keep: int | str = "all"
     settings: tuple[Setting, ...] = ()
     reads_order: bool = True
     needs_torch: bool = False
+    takes_a_lens: bool = False
 
 
 DEFAULT_METHOD = "ngram"
 METHODS = {
-    "ngram": Method(f"{__name__}.ngram", "the most accurate", keep=50_000),
+    "ngram": Method(f"{__name__}.ngram", "the most accurate", keep=50_000, takes_a_lens=True),
     "paper": Method(
         f"{__name__}.cnn",
         "the CNN of Hitschler et al",

@@ -13,7 +13,7 @@ from stylotools.core.errors import StyloError
 from stylotools.core.models import Model, pack_array
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats
-from stylotools.features.explanation import for_and_against, passages, per_thousand, strongest
+from stylotools.features.explanation import example, for_and_against, passages, per_thousand, strongest
 from stylotools.text.elide import is_tag
 from stylotools.text.tokens import Prepared, Span
 from stylotools.text.word_types import Strings, TypeColumn
@@ -67,6 +67,11 @@ class Delta:
         nearer = distances.mean(axis=1, keepdims=True) - distances
         return nearer[:-1], nearer[-1]
 
+    def measures(self, text: Prepared, authors: list[str]) -> Record:
+        """Scholars publish the distances themselves."""
+        distances = self.distances(self.z_scores(text, [(0, len(text))]))[0].round(6).tolist()
+        return {author: {"distance": distance} for author, distance in zip(authors, distances, strict=True)}
+
     def explain(self, text: Prepared, spans: list[Span], rivals: Rivals) -> Record:
         """Each word's term in the difference between the two distances."""
         whole = [(0, len(text))]
@@ -84,7 +89,9 @@ class Delta:
         def describe(word: int) -> Record:
             rates = {name: abs(per_thousand(own[word], 1)) for name, own in zip(rivals, known, strict=True)}
             rate = per_thousand(counts[word + 2], counts[1:].sum())
-            return {"pattern": self.rates.words[word], "kind": "word", "rate": rate, "known_rates": rates}
+            shown: Record = {"population_rate": per_thousand(self.mean[word], 1)}
+            shown |= {"example": example(text, np.flatnonzero(columns == word + 2))}
+            return {"pattern": self.rates.words[word], "kind": "word", "rate": rate, "known_rates": rates} | shown
 
         return for_and_against(weights * (counts[2:] > 0), describe) | {
             "missing": strongest(weights * (counts[2:] == 0), describe),

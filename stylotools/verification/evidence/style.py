@@ -1,12 +1,14 @@
 """Closeness in a style space: among the peers, or in the space as it is."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats
-from stylotools.features.explanation import for_and_against, passages, per_thousand
-from stylotools.features.style_space import Vectors
+from stylotools.features.explanation import example, for_and_against, passages, per_thousand
+from stylotools.features.style_space import Features, StyleSpace, Vectors
 from stylotools.text.tokens import Prepared
 from stylotools.verification.peers import Peers
 from stylotools.verification.piece import SCORE, Case, Comparison, Ranking, Scores
@@ -75,6 +77,27 @@ class General(Ranking):
         return _explanation(case, case.peers, np.zeros_like(case.peers.mean))
 
 
+def _usual_rate(peers: Peers, feature: int) -> float:
+    """Counted in a reference. A model keeps no texts, so there it is what its space expects."""
+    if not peers.crowd.texts:
+        return round(peers.crowd.space.usual_rate(feature), 2)
+    counts, tokens = peers.counts
+    return per_thousand(counts[feature], tokens)
+
+
+def _example(space: StyleSpace, texts: list[Prepared], feature: int) -> list[str] | None:
+    for text in texts:
+        rows, positions = np.nonzero(_features(space, text) == feature)
+        if len(rows):
+            return example(text, positions, list(space.ngrams.blocks.values())[rows[0]][-1][1] + 1)
+    return None
+
+
+@lru_cache(12)
+def _features(space: StyleSpace, text: Prepared) -> Features:
+    return space.ngrams.features(text[: space.lengths[-1]])
+
+
 def _explanation(case: Case, peers: Peers, centre: Vectors) -> Record:
     """Each feature's term in the cosine about the centre. Only features that one of the texts has are listed."""
     space, points = peers.crowd.space, peers.products(case.texts)[0]
@@ -91,7 +114,11 @@ def _explanation(case: Case, peers: Peers, centre: Vectors) -> Record:
         text, own = next((text, own) for text, own in zip(texts, features, strict=True) if (own == feature).any())
         theirs, ours = (per_thousand(own[feature], side.shape[1]) for own, side in zip(counts, sides, strict=True))
         pattern = space.ngrams.pattern(text, feature, int((own == feature).any(axis=0).argmax()))
-        return pattern | {"rate": ours, "known_rates": {"known": theirs}}
+        pattern |= {"rate": ours, "known_rates": {"known": theirs}, "population_rate": _usual_rate(peers, feature)}
+        return pattern | {
+            "example": _example(space, [whole], feature),
+            "known_example": _example(space, case.texts[:-1], feature),
+        }
 
     whole = case.questioned.joined
     by_token = np.append(weights / np.maximum(1, counts[1]), 0)[space.ngrams.features(whole)].sum(axis=0)

@@ -121,7 +121,7 @@ class Unmasker:
         made = self._make_curve(record)
         settings = without(stages(made).get("unmask", {}), ["tokens"]) | self._length | {"threshold": self._threshold}
         provenance = {"stages": stages(made), "signature": signature(self._model.hash, settings)}
-        provenance["held_out"] = without(self._model["quality"], ["method"])
+        provenance["held_out"] = self._model["quality"] | {"pairs": self._model["trained_on"]["pairs"]}
         evidence = {"curve": made["curve"], "stylo": provenance}
         return without(made, [*BULKY, *_VERDICT_FIELDS, *evidence]) | self._judge(made) | evidence
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from stylotools.attribution import second_opinion
 from stylotools.attribution.method import Fitted, Training
 from stylotools.attribution.methods.ngram.ridge import Ridge
 from stylotools.attribution.methods.ngram.scoring import NgramFeatures, NgramScorer, NgramViews, damping_of, rated
@@ -61,7 +62,10 @@ def fit(training: Training, recipe: Recipe) -> Fitted:
         no_rates = np.zeros((weights.shape[1], 0), np.float16)
         return NgramScorer(features, weights, np.ones_like(usual), usual.astype(np.float16), no_rates)
 
-    measured = validated(training, scorer_without)
+    if second_opinion.is_wanted(training):
+        more_files, more_settings, measured = second_opinion.trained(training, scorer_without)
+    else:
+        more_files, more_settings, measured = {}, {}, validated(training, scorer_without)
     weights, usual = ridge.weights()
     steps = np.maximum(np.abs(weights).max(axis=1), 1e-12) / 127
     files = {
@@ -74,7 +78,7 @@ def fit(training: Training, recipe: Recipe) -> Fitted:
         "rates.npy": pack_array(_rates(features, texts, training.labels, usual.astype(np.float16))),
     }
     described = {"blocks": recipe.blocks, "views": list(views.tables), "features": len(features.index)}
-    return Fitted(files | views.vocabulary.contents(), described | settings, measured)
+    return Fitted(files | more_files | views.vocabulary.contents(), described | settings | more_settings, measured)
 
 
 def _views(texts: Sequence[Prepared], blocks: Mapping[str, Block]) -> NgramViews:

@@ -13,7 +13,7 @@ from stylotools.attribution.vocabulary import WIDEST, Rows, Vocabulary, segment
 from stylotools.core.models import Model
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats, Numbers
-from stylotools.features.explanation import for_and_against, passages, per_thousand, strongest
+from stylotools.features.explanation import example, for_and_against, passages, per_thousand, strongest
 from stylotools.features.ngrams import PACKED_BITS, Block, Keys, NgramIndex, block_of, packed_keys, unpacked
 from stylotools.text.tokens import Prepared, Span
 
@@ -143,13 +143,18 @@ class NgramScorer:
             terms = ((own - usual) * share * lead / np.maximum(1, uses))[places]
             by_token[start : start + keys.shape[1]] += terms.reshape(keys.shape).sum(axis=0)
             values, counts = values + own * share, counts + uses
-        weights = (values - usual) * lead
+        weights, keys = (values - usual) * lead, views.keys(rows)
+        every = index.features(keys.ravel()).reshape(keys.shape)
 
         def describe(feature: int) -> Record:
             column = self._rate_columns.get(feature)
             rates = {n: None if column is None else round(float(self.rates[at, column]), 2) for n, at in rivals.items()}
             rate = per_thousand(counts[feature], len(text))
-            return views.pattern(index.keys[feature]) | {"rate": rate, "known_rates": rates}
+            usual_rate = None if column is None else round(float(self.rates[:, column].astype(float).mean()), 2)
+            blocks, positions = np.nonzero(every == feature)
+            width = list(views.blocks.values())[blocks[0]][-1][1] + 1 if len(blocks) else 0
+            shown = {"population_rate": usual_rate, "example": example(text, positions, width)}
+            return views.pattern(index.keys[feature]) | {"rate": rate, "known_rates": rates} | shown
 
         return for_and_against(weights * (counts > 0), describe) | {
             "missing": strongest(weights * (counts == 0), describe),

@@ -1,0 +1,209 @@
+"""Looking at texts that need have no labels."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from stylotools.api.checks import check_choice, check_counts, check_number, check_shares
+from stylotools.api.inputs import PathName, Records, as_items, as_record, load
+from stylotools.api.text_settings import Advise, TextSettings, verifier_preparation
+from stylotools.core.errors import MisuseError, StyloError
+from stylotools.core.records import Record
+from stylotools.exploration import choices
+from stylotools.runtime import atomic
+from stylotools.runtime.filters import map_every
+from stylotools.runtime.items import Item
+from stylotools.text.preparation import Preparation
+from stylotools.text.tokenise import Tokeniser
+
+if TYPE_CHECKING:
+    from stylotools.exploration.styles import Styles
+
+
+@dataclass(frozen=True)
+class Survey:
+    """Work on a whole collection: what is made of each record, and then of them all. The commands run these too."""
+
+    read: Callable[[Record], Any]
+    combine: Callable[[list[Any]], list[Record]]
+    most: int | None = None
+    remedy: str = ""
+
+    def limited(self, items: Iterable[Item]) -> Iterable[Item]:
+        """Too many texts are refused before any is worked on."""
+        if self.most and len(items := list(islice(items, self.most + 1))) > self.most:
+            raise StyloError(f"there are over {self.most:,} texts", self.remedy)
+        return items
+
+    def __call__(self, documents: Records) -> list[Record]:
+        found = list(map_every(self.read, self.limited(as_items(documents))))
+        return self.combine(found) if found else []
+
+
+def _styles(lang: str | None) -> "Styles":
+    from stylotools.exploration.styles import Styles
+
+    if lang not in (None, "en"):
+        return Styles(verifier_preparation(TextSettings(lang=lang), None), None)
+    return Styles(Preparation.of(bundled := load(None, "verify")), bundled)
+
+
+def clustering(
+    distance: str | None,
+    mfw: int | Iterable[int] | None,
+    culling: float,
+    linkage: str,
+    groups: int | None,
+    lang: str | None,
+    files: dict[str, PathName | None],
+) -> Survey:
+    from stylotools.exploration.cluster import Clusterer, Counted, Settings
+    from stylotools.report.rows import matrix
+
+    counts = list(mfw) if isinstance(mfw, Iterable) else [100 if mfw is None else mfw]
+    distance = distance or ("style" if mfw is None and not culling else "burrows")
+    check_choice("distance", distance, choices.DISTANCES)
+    check_choice("linkage", linkage, choices.LINKAGES)
+    check_number("culling", culling, 0, 100)
+    check_number("the number of mfw settings", len(counts), 1, choices.MOST_TREES)
+    for count in counts:
+        check_counts(mfw=count, groups=groups)
+    if distance == "style" and (mfw is not None or culling):
+        raise MisuseError("--mfw and --culling are for Delta", "use --distance burrows, cosine or eder")
+    paths = {name: os.fspath(path) for name, path in files.items() if path is not None}
+    for path in filter(atomic.is_file_target, paths.values()):
+        atomic.check_writable(path)
+    reader = _styles(lang) if distance == "style" else Tokeniser.for_language(lang or "en")
+    clusterer = Clusterer(Settings(distance, counts, culling, linkage, groups), reader)
+
+    def combine(texts: list[Counted]) -> list[Record]:
+        found = clusterer(texts)
+        names = [each["id"] for each in found.placements]
+        writers: dict[str, Callable[[], bytes]] = {
+            "tree": lambda: found.tree.newick(names).encode(),
+            "distances": lambda: matrix(names, names, found.distances.round(6).tolist()),
+            "frequencies": lambda: matrix(names, found.table.words, (100 * found.table.shares).round(8).tolist()),
+        }
+        for name, path in paths.items():
+            with atomic.output(path) as file:
+                file.write(writers[name]())
+        return found.placements
+
+    return Survey(clusterer.read, combine, choices.MOST_CLUSTERED, "cluster a sample, or use larger chunks")
+
+
+def cluster(
+    documents: Records,
+    *,
+    distance: str | None = None,
+    mfw: int | Iterable[int] | None = None,
+    culling: float = 0,
+    linkage: str = "ward",
+    groups: int | None = None,
+    lang: str | None = None,
+    tree: PathName | None = None,
+    distances: PathName | None = None,
+    frequencies: PathName | None = None,
+) -> list[Record]:
+    """A placement for each text. Several numbers as `mfw`, such as range(100, 1001, 100), give a consensus tree."""
+    files = {"tree": tree, "distances": distances, "frequencies": frequencies}
+    return clustering(distance, mfw, culling, linkage, groups, lang, files)(documents)
+
+
+def contrasting(
+    focus: str,
+    against: str | Sequence[str],
+    measure: str,
+    patterns: str,
+    size: int | None,
+    top: int,
+    draft: Records | None,
+    lang: str | None,
+) -> Survey:
+    from stylotools.core.documents import labelled
+    from stylotools.exploration.contrast import Contrast
+
+    check_choice("measure", measure, choices.MEASURES)
+    check_choice("patterns", patterns, choices.PATTERNS)
+    check_counts(size=size, top=top)
+    prepare, others = (
+        verifier_preparation(TextSettings(lang=lang), None),
+        [against] if isinstance(against, str) else against,
+    )
+    contrast = Contrast(prepare, focus, others, measure, patterns, size, top)
+    own = [] if draft is None else list(map_every(contrast.read, as_items(draft)))
+    return Survey(lambda record: contrast.read(labelled(record).record()), lambda texts: contrast(texts, own))
+
+
+def contrast(
+    documents: Records,
+    focus: str,
+    against: str | Sequence[str] = (),
+    *,
+    measure: str = "zeta",
+    patterns: str = "words",
+    size: int | None = None,
+    top: int = 100,
+    draft: Records | None = None,
+    lang: str | None = None,
+) -> list[Record]:
+    """What `focus` prefers and avoids, beside the authors in `against` or else all the others."""
+    return contrasting(focus, against, measure, patterns, size, top, draft, lang)(documents)
+
+
+def linking(top: int | None, match: str | None, lang: str | None, advise: Advise | None) -> Survey:
+    from stylotools.exploration.link import Linker
+
+    check_counts(top=top)
+    linker = Linker(_styles(lang), top, match, advise or (lambda _: None))
+    return Survey(linker.read, linker, choices.MOST_LINKED, "link one course or one term at a time")
+
+
+def link(
+    documents: Records,
+    *,
+    top: int | None = None,
+    match: str | None = None,
+    lang: str | None = None,
+    advise: Advise | None = None,
+) -> list[Record]:
+    """Pairs with different claimed authors that share text or look like one hand, strongest first."""
+    return linking(top, match, lang, advise)(documents)
+
+
+class Segmenter:
+    """Says where the hand changes in a text. With an attribution `model`, it also says whose each span is."""
+
+    def __init__(
+        self,
+        model: PathName | None = None,
+        *,
+        changes: int | None = None,
+        false_alarm: float | None = None,
+        lang: str | None = None,
+        spacy: str | None = None,
+    ) -> None:
+        from stylotools.attribution.attributor import Attributor
+        from stylotools.exploration.segment import ByCandidates, ByStyle
+
+        check_counts(0, changes=changes)
+        check_shares(false_alarm=false_alarm)
+        self._segment: ByCandidates | ByStyle
+        if model is not None:
+            if lang:
+                raise MisuseError("a model brings its own language", "leave out --lang")
+            self._segment = ByCandidates(Attributor(load(model, "attribute"), spacy), changes, false_alarm or 0.02)
+        elif spacy:
+            raise MisuseError("--spacy needs a model here")
+        elif lang not in (None, "en") and changes is None:
+            raise MisuseError("false alarms were measured only in English", "give the number of --changes, or a model")
+        else:
+            thresholds = load(None, "segment")
+            check_number("false_alarm", false_alarm or 0.05, thresholds["rates"][0], thresholds["rates"][-1])
+            self._segment = ByStyle(_styles(lang), thresholds, changes, false_alarm or 0.05)
+        self.signature: str = self._segment.signature
+
+    def __call__(self, document: Record | str) -> Record:
+        return self._segment(as_record(document))

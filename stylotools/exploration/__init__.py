@@ -1,0 +1,1 @@
+"""Looking at texts that need have no labels: trees, contrasts, changes of hand, and links."""

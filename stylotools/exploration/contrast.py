@@ -1,0 +1,174 @@
+"""The words and grammar patterns that one author prefers and avoids, beside others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median_low
+
+import numpy as np
+
+from stylotools.core.documents import Document, refuse_shuffled
+from stylotools.core.errors import StyloError
+from stylotools.core.records import Record, plain_name, signature
+from stylotools.features import corpus
+from stylotools.features.calibration import Floats, Numbers
+from stylotools.features.explanation import example, per_thousand
+from stylotools.features.leaks import some_of
+from stylotools.features.ngrams import Keys, hashed, spread
+from stylotools.features.style_space import HASHES
+from stylotools.features.style_views import without_inflection
+from stylotools.text.preparation import Preparation, with_any_tokens
+from stylotools.text.tokens import Prepared
+from stylotools.text.word_types import HAS_LETTERS, LOWER_CASE, Strings
+
+_LONGEST_SEGMENT, _FEWEST_USES = 2000, 3
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """A text with the pattern of each width that starts at each token, or 0. `units` are the tokens that count."""
+
+    text: Prepared
+    shown: Strings
+    keys: Keys
+    units: Numbers
+
+    def segments(self, size: int) -> Iterator[Keys]:
+        """Equal ones, as a longer segment has any word more often. A text that is shorter than one is left out."""
+        for start in range(0, len(self.units) - size + 1, size):
+            yield self.keys[:, self.units[start : start + size]].ravel()
+
+
+def _looked_up(keys: Keys, among: Keys, values: Numbers) -> Numbers:
+    places = np.minimum(among.searchsorted(keys), len(among) - 1)
+    return np.asarray(values[places] * (among[places] == keys))
+
+
+@dataclass(frozen=True)
+class Side:
+    texts: list[Patterns]
+
+    @cached_property
+    def units(self) -> int:
+        return sum(len(each.units) for each in self.texts)
+
+    @cached_property
+    def works(self) -> list[list[Patterns]]:
+        by_work: dict[str, list[Patterns]] = {}
+        for each in self.texts:
+            by_work.setdefault(each.text.document.work_id, []).append(each)
+        return list(by_work.values())
+
+    @cached_property
+    def tally(self) -> tuple[Keys, Numbers, Numbers]:
+        """Each pattern, the works that have it, and its uses."""
+        return spread(np.concatenate([each.keys.ravel() for each in work]) for work in self.works)
+
+    def uses(self, keys: Keys) -> Numbers:
+        return _looked_up(keys, self.tally[0], self.tally[2])
+
+    def share_of_segments(self, keys: Keys, size: int) -> Floats:
+        if not (segments := [segment for each in self.texts for segment in each.segments(size)]):
+            raise StyloError(f"one side has no text of {size} words", "use a smaller --size")
+        return np.asarray(_looked_up(keys, *spread(segments)[:2]) / len(segments))
+
+
+def log_likelihood(first: Numbers, second: Numbers, sizes: tuple[int, int]) -> Floats:
+    """Dunning's G² over all four cells, with the sign of the first side's excess."""
+    observed = np.array([[first, sizes[0] - first], [second, sizes[1] - second]], float)
+    expected = observed.sum(axis=0) * np.array(sizes)[:, None, None] / sum(sizes)
+    terms = observed * np.log(np.maximum(observed, 1) / np.maximum(expected, 1e-300))
+    return np.asarray(2 * terms.sum(axis=(0, 1)).clip(0) * np.sign(first / sizes[0] - second / sizes[1]))
+
+
+@dataclass(frozen=True)
+class Contrast:
+    prepare: Preparation
+    focus: str
+    against: Sequence[str]
+    measure: str
+    patterns: str
+    size: int | None
+    top: int
+
+    def read(self, record: Record) -> Prepared:
+        document = Document.parse(record)
+        if self.patterns == "grammar":
+            return self.prepare(document)
+        if self.measure == "zeta":
+            refuse_shuffled(document, "Zeta")
+        text = with_any_tokens(document, self.prepare.tagger.tokeniser)
+        return Prepared(text.document, text.tokens, text.offsets, text.tokens, text.tokens)
+
+    def _patterns(self, text: Prepared) -> Patterns:
+        is_words = self.patterns == "words"
+        shown = LOWER_CASE.of(text.tokens) if is_words else without_inflection(text)
+        counts = HAS_LETTERS(shown) if is_words else np.ones(len(text), bool)
+        keys = np.zeros((1 if is_words else 3, len(text)), np.uint64)
+        for width, row in enumerate(keys, 1):
+            found = hashed(
+                {"token": HASHES(shown).astype(np.uint64) + np.uint64(1)}, [("token", at) for at in range(width)]
+            )
+            row[: len(found)] = found * counts[: len(found)]
+        return Patterns(text, shown, keys, np.flatnonzero(counts))
+
+    def _sides(self, texts: list[Prepared]) -> tuple[Side, Side]:
+        authors = sorted({text.document.author for text in texts if text.document.author and len(text)})
+        focus, *against = map(plain_name, [self.focus, *self.against])
+        if absent := [name for name in (focus, *against) if name not in authors]:
+            remedy = (
+                f"the authors are {some_of(authors)}" if authors else "label them by sub-folders, or --labels names"
+            )
+            raise StyloError(f"no text is by '{absent[0]}'", remedy)
+        if not (others := set(against or authors) - {focus}):
+            raise StyloError(f"there is no other author to set against '{focus}'", "add texts by others")
+        texts = corpus.gather(texts)
+        one, other = (
+            Side([self._patterns(text) for text in texts if text.document.author in own]) for own in ({focus}, others)
+        )
+        if not (one.units and other.units):
+            raise StyloError("one side has no words")
+        return one, other
+
+    def __call__(self, texts: list[Prepared], draft: Sequence[Prepared] = ()) -> list[Record]:
+        focus, against = self._sides(texts)
+        keys = np.union1d(focus.tally[0], against.tally[0])
+        keys = keys[(keys != 0) & (focus.uses(keys) + against.uses(keys) >= _FEWEST_USES)]
+        usual = min(median_low(len(each.units) for each in side.texts) for side in (focus, against))
+        size = self.size or max(1, min(_LONGEST_SEGMENT, usual // 2))
+        if self.measure == "zeta":
+            scores = focus.share_of_segments(keys, size) - against.share_of_segments(keys, size)
+        else:
+            scores = log_likelihood(focus.uses(keys), against.uses(keys), (focus.units, against.units))
+        sides = {"focus": focus, "against": against} | (
+            {"draft": Side(list(map(self._patterns, draft)))} if draft else {}
+        )
+        chosen = np.argsort(-np.abs(scores).round(9), kind="stable")[: min(self.top, np.count_nonzero(scores))]
+        settings = {"measure": self.measure, "patterns": self.patterns} | (
+            {"size": size} if self.measure == "zeta" else {}
+        )
+        shared = {
+            "focus": plain_name(self.focus),
+            "against": sorted({str(e.text.document.author) for e in against.texts}),
+        }
+        stylo = {"stages": {}, "signature": signature("none", settings)}
+        return [_record(keys[at : at + 1], float(scores[at]), sides) | shared | {"stylo": stylo} for at in chosen]
+
+
+def _record(key: Keys, score: float, sides: dict[str, Side]) -> Record:
+    users = sides["focus" if score > 0 else "against"].texts
+    user = next(each for each in [*users, *sides["focus"].texts, *sides["against"].texts] if (each.keys == key).any())
+    (row, *_), positions = np.nonzero(user.keys == key)
+    works = {
+        name: {"works": int(_looked_up(key, *side.tally[:2])[0]), "of": len(side.works)} for name, side in sides.items()
+    }
+    context = example(user.text, positions, int(row) + 1)
+    return {
+        "pattern": " ".join(user.shown[positions[0] : positions[0] + row + 1]),
+        "score": round(score, 6),
+        "rates": {name: per_thousand(side.uses(key)[0], side.units) for name, side in sides.items()},
+        "spread": works,
+        "example": context and "".join(context),
+        "example_from": user.text.document.id,
+        "in_context": context,
+    }

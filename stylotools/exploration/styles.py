@@ -1,0 +1,85 @@
+"""Texts in a style space, and how alike they are among one another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from stylotools.core.documents import Document
+from stylotools.core.models import Model
+from stylotools.features.calibration import Flags, Floats, Numbers
+from stylotools.features.prose_check import ProseCheck, repetition
+from stylotools.features.style_fitting import choose_ngrams, fit_space
+from stylotools.features.style_space import StyleSpace, Vectors, sampled
+from stylotools.features.style_views import WordRates
+from stylotools.text.preparation import Preparation
+from stylotools.text.tokens import Prepared
+from stylotools.verification.population import Population
+
+_SHORTEST, _LONGEST = 50, 16_000
+_STRETCHES, _WORDS_IN_A_STRETCH = 8, 3500
+_FEWEST_OF_A_KIND = 4
+
+
+def abridged(document: Document) -> Document:
+    """Stretches from all through a book show its style as well as the whole does, in a fraction of the time."""
+    if len(words := (document.text or "").split()) <= _STRETCHES * _WORDS_IN_A_STRETCH:
+        return document
+    starts = np.linspace(0, len(words) - _WORDS_IN_A_STRETCH, _STRETCHES, dtype=int).tolist()
+    text = " ".join(word for start in starts for word in words[start : start + _WORDS_IN_A_STRETCH])
+    return replace(document, text=text, tokens=None, offsets=None, pos=None, elided=None, stages={})
+
+
+@dataclass(frozen=True)
+class Styles:
+    """English is seen in the `bundled` verifier's space. Without that, a space is learnt from the texts themselves."""
+
+    prepare: Preparation
+    bundled: Model | None
+
+    @property
+    def name(self) -> str:
+        return self.bundled.hash if self.bundled else "none"
+
+    def objection(self, text: Prepared) -> str | None:
+        check = ProseCheck.of(self.bundled["valid_for"]) if self.bundled else ProseCheck(0, [], 0)
+        objection = replace(check, shortest=_SHORTEST).objection(text.tokens) or repetition(text.tokens)
+        return objection and objection.replace("train a model on text of its kind", "name its language with --lang")
+
+    @cached_property
+    def populations(self) -> list[Population]:
+        return Population.all_of(self.bundled) if self.bundled else []
+
+    def space(self, texts: Sequence[Prepared]) -> StyleSpace:
+        if self.bundled:
+            return Population.suiting(self.populations, list(texts)).space
+        ngrams = choose_ngrams(
+            [texts], WordRates.for_language(self.prepare.tagger.tokeniser.lang, self.prepare.elider.fold)
+        )
+        longest = int(np.clip(max(map(len, texts)), 500, _LONGEST))
+        works = [[ngrams.features(sampled(text, 2 * longest))] for text in texts[:: len(texts) // 1000 + 1]]
+        return fit_space(ngrams, [works], longest, 0, 0)
+
+
+def likeness(directions: Vectors, strangers: Flags, kinds: Numbers | None = None) -> tuple[Vectors, Floats]:
+    """The cosines about the texts' mean, or each kind's, and how widely each text's spread among its `strangers`."""
+    products = np.asarray(directions @ directions.T, np.float32)
+    kinds = np.zeros(len(products), np.intp) if kinds is None else kinds
+    kinds = np.unique(np.where(np.bincount(kinds)[kinds] < _FEWEST_OF_A_KIND, -1, kinds), return_inverse=True)[1]
+    members = (kinds[:, None] == np.arange(kinds.max() + 1)).astype(np.float32)
+    # A text's product with itself is left out of every mean, or in a small set all would seem to repel each other.
+    np.fill_diagonal(products, 0)
+    others = members.sum(axis=0) - members
+    with_kind = products @ members / np.maximum(1, others)
+    between_kinds = members.T @ with_kind / members.sum(axis=0)[:, None]
+    np.fill_diagonal(products, 1)
+    for row, kind, own in zip(products, kinds, with_kind, strict=True):
+        row -= own[kinds] + with_kind[:, kind] - between_kinds[kind, kinds]
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-6))
+    products /= lengths
+    products /= lengths[:, None]
+    spreads = np.array([row[own].std() if own.sum() > 2 else 1 for row, own in zip(products, strangers, strict=True)])
+    # Some texts are a little like everyone's. A few others cannot show which, so then all are taken to be as usual.
+    trust = strangers.sum(axis=1) / (strangers.sum(axis=1) + 8)
+    return products, np.maximum(spreads / np.median(spreads + 1e-9), 0.2) ** trust

@@ -1,0 +1,74 @@
+"""From distances to a tree, and from a tree to groups."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import fmean
+
+import numpy as np
+from scipy.cluster.hierarchy import linkage
+from scipy.spatial.distance import squareform
+
+from stylotools.core.trees import Tree
+from stylotools.features.calibration import Floats, Numbers
+
+_CUTS_TRIED = 30
+
+
+def _clades(distances: Floats, method: str) -> dict[int, float]:
+    """Each branch's leaves, as the bits of a number, and its height."""
+    leaves, heights = [1 << at for at in range(len(distances))], {}
+    for left, right, height, _ in linkage(squareform(distances, checks=False), method).tolist():
+        leaves.append(leaves[int(left)] | leaves[int(right)])
+        heights[leaves[-1]] = height
+    return heights
+
+
+def tree_of(tables: Iterable[Floats], method: str) -> Tree:
+    """From several tables of distances, the branches that more than half of their trees have, at their mean heights."""
+    found, count, size = defaultdict(list), 0, 0
+    for distances in tables:
+        count, size = count + 1, len(distances)
+        for clade, height in _clades(distances, method).items():
+            found[clade].append(height)
+    # Each top branch so far, by its lowest leaf: the leaves in order, and the height and support between each two.
+    tops: dict[int, tuple[int, list[int], list[tuple[float, float]]]] = {
+        1 << at: (1 << at, [at], []) for at in range(size)
+    }
+    for clade in sorted((clade for clade in found if 2 * len(found[clade]) > count), key=int.bit_count):
+        parts, left = [], clade
+        while left:
+            parts.append(tops.pop(left & -left))
+            left &= ~parts[-1][0]
+        below = max((height for _, _, gaps in parts for height, _ in gaps), default=0)
+        gap = round(max(fmean(found[clade]), below + 1e-6), 6), round(len(found[clade]) / count, 3)
+        gaps = [each for _, _, own in parts for each in (gap, *own)][1:]
+        tops[clade & -clade] = clade, [leaf for _, leaves, _ in parts for leaf in leaves], gaps
+    ((_, order, gaps),) = tops.values()
+    return Tree(order, [height for height, _ in gaps], [support for _, support in gaps] if count > 1 else None)
+
+
+def cut(tree: Tree, count: int) -> Numbers:
+    """Each leaf's group, numbered from the top of the tree."""
+    starts, groups = np.zeros(len(tree.order), np.intp), np.empty(len(tree.order), np.intp)
+    starts[1 + np.argsort(-np.array(tree.heights), kind="stable")[: count - 1]] = 1
+    groups[tree.order] = starts.cumsum()
+    return groups
+
+
+def silhouette(distances: Floats, groups: Numbers) -> float:
+    """Rousseeuw's measure of how much nearer texts are to their own group than to the next."""
+    members, own = np.eye(groups.max() + 1)[groups], (np.arange(len(groups)), groups)
+    sums, sizes = distances @ members, members.sum(axis=0)
+    within, means = sums[own] / np.maximum(1, sizes[groups] - 1), sums / sizes
+    means[own] = np.inf
+    nearest = means.min(axis=1)
+    return float(np.mean((sizes[groups] > 1) * (nearest - within) / np.maximum(1e-12, np.maximum(nearest, within))))
+
+
+def best_cut(tree: Tree, distances: Floats) -> Numbers:
+    """No cut goes through a branching of many, where the tree does not say which belong together."""
+    ordered = sorted(tree.heights, reverse=True)
+    whole = [count for count in range(2, len(ordered) + 1) if ordered[count - 2] > ordered[count - 1]] or [1]
+    tried = np.unique(np.geomspace(1, max(1, 2 * len(whole) // 3), _CUTS_TRIED).round().astype(int))
+    cuts = [cut(tree, whole[at - 1]) for at in tried]
+    return max(cuts, key=lambda groups: round(silhouette(distances, groups), 6)) if cuts[1:] else cuts[0]

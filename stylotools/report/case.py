@@ -1,0 +1,168 @@
+"""What a report on one case says beside its finding: the question, the files, the population and the limits."""
+
+import shlex
+from dataclasses import dataclass
+
+from stylotools.core.documents import dropped_words
+from stylotools.core.models import Model
+from stylotools.core.records import Record
+from stylotools.core.results import Answer, Attribution
+from stylotools.report.wording import counted, file_name
+
+GENERAL_LIMITS = [
+    "This is evidence, not proof. Do not act against anyone on this page alone.",
+    "Editing, translation, quotation, collaboration, imitation and writing aids all change a style.",
+    "Error rates hold for texts like those that they were measured on, in period, genre and length.",
+]
+CLOSED_SET = "Only the listed candidates were considered. The probabilities assume that one of them wrote the text."
+_POPULATIONS = {
+    "general": "the bundled model's own sample of English prose in many genres: blogs, speeches, technical writing, "
+    "fiction and others. They were not chosen to resemble this case",
+    "books": "the bundled model's own sample of English books from before about 1930",
+    "own": "the texts that the model was trained on",
+}
+_SHORT_WORDS, _MUCH_DROPPED = 1000, 0.2
+_DEFAULTS = {"method": "default", "prior": "0.5", "false_same": "0.05", "false_different": "0.05", "seed": "0"}
+_DEFAULTS |= {"threshold": "0.1", "match": "", "false_alarm": "", "length": "None"}
+
+
+@dataclass(frozen=True)
+class File:
+    role: str
+    about: Record
+
+
+@dataclass(frozen=True)
+class CaseReport:
+    result: Attribution | Answer
+
+    @property
+    def files(self) -> list[File]:
+        if isinstance(self.result, Attribution):
+            own = {"id": self.result.id, "words": self.result.provenance.get("words")}
+            read = self.result.provenance.get("stages", {}).get("read", {})
+            return [File("Questioned", own | read | {"dropped": dropped_words(self.result.fields)})]
+        files = []
+        for role in ("questioned", "known"):
+            side = found if isinstance(found := self.result.fields.get(role), dict) else {}
+            names = side.get("ids") or ["(no name)"]
+            bare = [{"id": name, "tokens": None if names[1:] else side.get("tokens")} for name in names]
+            files += [File(role.capitalize(), about) for about in side.get("files") or bare]
+        return files
+
+    @property
+    def subject(self) -> str:
+        return file_name(self.result.id)
+
+    @property
+    def title(self) -> str:
+        if isinstance(self.result, Attribution):
+            return f"Who wrote {self.subject}?"
+        return f"Did {self._writer} write {self.subject}?"
+
+    @property
+    def _writer(self) -> str:
+        assert isinstance(self.result, Answer)
+        return self.result.known_author or f"the writer of the known text{'s' * (len(self.result.known_ids) > 1)}"
+
+    @property
+    def hypotheses(self) -> list[str]:
+        if isinstance(self.result, Answer):
+            others = "someone else from the population below" if self.population else "someone else"
+            return [f"One author: {self._writer} wrote it.", f"Two authors: {others} wrote it."]
+        names = [each.author for each in self.result.ranking]
+        return [f"{names[0]} wrote it.", f"Another of the {len(names):,} candidates wrote it."] if names else []
+
+    @property
+    def population(self) -> list[str]:
+        if isinstance(self.result, Attribution):
+            names, fit = [each.author for each in self.result.ranking], self.result.fields.get("typicality")
+            listed = ", ".join(names[:30]) + (f" and {len(names) - 30:,} more" if names[30:] else "")
+            fits = (
+                [f"This text fits its best candidate better than {fit:.0%} of their own held-out texts did."]
+                if isinstance(fit, float)
+                else []
+            )
+            return [f"The candidates are {listed}.", *fits] if names else []
+        if not (own := self.result.provenance.get("population")):
+            return []
+        source = _POPULATIONS.get(own["name"])
+        if source is None:
+            paths = " and ".join(self._given("--reference"))
+            source = f"the reference{f' in {paths}' if paths else ''}, by {counted(own['writers'], 'writer')}"
+        said = [f"It is {counted(own['texts'], 'text')}: {source}. The case's own writers and texts are left out."]
+        if match := self.result.settings.get("match"):
+            said.append(f"Only those with the same {match} as the questioned text were ranked.")
+        if "rank" in own:
+            closer = counted(own["rank"] - 1, "is", "are") if own["rank"] > 1 else "none is"
+            others = counted(own["of"] - 1, "text")
+            said.append(f"Of {others} by others, {closer} as close to the known writing as the questioned text.")
+        return said
+
+    @property
+    def limits(self) -> list[str]:
+        said, questioned = [], self.files[0].about
+        if (words := questioned.get("words") or questioned.get("tokens") or _SHORT_WORDS) < _SHORT_WORDS:
+            said.append(f"The questioned text has only about {words:,} words. So little shows a style only roughly.")
+        for about in (each.about for each in self.files):
+            if (dropped := sum(about.get("dropped", {}).values())) > _MUCH_DROPPED * (about.get("words") or 0):
+                name = file_name(about["id"])
+                said.append(f"Reading left {dropped:,} words out of {name}. Check them with stylo-read --show-dropped.")
+        if isinstance(self.result, Answer):
+            return [*said, *self._limits_of_an_answer(self.result), *GENERAL_LIMITS]
+        keep = self.result.provenance.get("stages", {}).get("elide", {}).get("keep", 0)
+        if keep == "all" or keep > 1000:
+            said.append("The model reads content words too, so a shared subject can count as a shared style.")
+        return [*said, CLOSED_SET, *GENERAL_LIMITS]
+
+    def _limits_of_an_answer(self, answer: Answer) -> list[str]:
+        said, known = [], answer.fields.get("known")
+        if len(answer.known_ids) < 2:
+            said.append("There is one known text, which cannot show how much its writer varies.")
+        if isinstance(known, dict) and known.get("misfits"):
+            said.append(
+                f"Unlike the other known texts, and perhaps by someone else: {', '.join(map(str, known['misfits']))}."
+            )
+        if answer.candidates > 1:
+            said.append(f"The text was tried against {answer.candidates:,} writers, and this is one of the closest.")
+        if "distance" in answer.fields:
+            return [*said, "Unmasking reads all words, so subject and names sway it. It does not check the genre."]
+        if "reference" not in answer.settings and answer.fields.get("population") in ("general", "books"):
+            said.append(
+                "No texts of this case's own kind were given as a reference. Strangers who share a narrow genre or a "
+                "house style are then called “same” far more often than the rates above."
+            )
+        return [*said, "A change of genre between the texts can hide one author, and a shared subject can mimic one."]
+
+    def _given(self, flag: str) -> list[str]:
+        flags = self.result.provenance.get("flags", [])
+        return [value for name, value in zip(flags[::2], flags[1::2], strict=False) if name == flag]
+
+    @property
+    def command(self) -> str | None:
+        """Only results made with --explain note their model's and reference's paths, so capitals stand in for those."""
+        result, files = self.result, self.files
+        if not result.signature or result.chunk or not all("sha256" in each.about for each in files):
+            return None
+        name = "attribute" if isinstance(result, Attribution) else "unmask" if "distance" in result.fields else "verify"
+        words, settings = [f"stylo-{name}", *result.provenance.get("flags", [])], dict(result.settings)
+        is_explained = "explanation" in result.fields or "flags" in result.provenance
+        if not is_explained and (name == "attribute" or settings.get("model") != Model.bundled(name).hash):
+            words += ["-m", "MODEL"]
+        words += ["--reference", "REFERENCE"] if "reference" in settings and not is_explained else []
+        if isinstance(result, Answer) and result.candidates > 1 and "false_same" in settings:
+            settings["false_same"] = repr(float(settings["false_same"]) / result.candidates)
+        for setting in (each for each in _DEFAULTS if settings.get(each, _DEFAULTS[each]) != _DEFAULTS[each]):
+            words += (
+                []
+                if (name, setting) == ("attribute", "seed")
+                else [f"--{setting.replace('_', '-')}", settings[setting]]
+            )
+        read = {name: value for each in files for name, value in each.about.items()}
+        words += ["--own-words"] * ("own_words" in read) + (
+            ["--tei-drop", read["tei_drop"]] if "tei_drop" in read else []
+        )
+        questioned, *known = ("./" * each.about["id"].startswith("-") + each.about["id"] for each in files)
+        words += ["--explain"] * is_explained
+        words += [part for path in known for part in ("--known", path)]
+        return shlex.join([*words, questioned])
