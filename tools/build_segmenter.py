@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+from sklearn.linear_model import QuantileRegressor
 
 from stylotools import api
 from stylotools.core.documents import Document
@@ -19,7 +20,7 @@ from stylotools.text.preparation import Preparation
 from stylotools.verification.population import Population
 
 RATES = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5]
-TOKENS = [720, 1500, 3000, 6000, 25_000, 200_000, 2_000_000]
+TOKENS = [720, 2_000_000]
 MOST_OF_A_SOURCE = 150
 # The user's genre is not the average one, so each threshold is set for this share of its rate.
 CAUTION = 0.7
@@ -28,24 +29,19 @@ PREPARE, SPACE = Preparation.of(VERIFIER), Population.all_of(VERIFIER)[-1].space
 
 
 def strongest(texts: Iterable[str]) -> Iterator[tuple[float, float]]:
-    """The log of each text's length and of its strongest change; and the same for its first half and quarter."""
+    """The log of each text's length, and its strongest change; and the same for its first half and quarter."""
     for raw in texts:
         blocks = Blocks.of(SPACE, SPACE.ngrams.features(PREPARE(Document.parse({"text": raw}))))
         for end in (len(blocks) // part for part in (1, 2, 4) if len(blocks) // part >= 2 * FEWEST_BLOCKS):
-            yield np.log(end * BLOCK), np.log(max(0.1, blocks.strengths(0, end)[1].max()))
+            yield np.log(end * BLOCK), blocks.strengths(0, end)[1].max()
 
 
-def fitted(texts: list[str]) -> dict[str, list[float]]:
-    """A maximum grows with the log of the log of the number of chances, which also serves beyond the longest text."""
+def fitted(texts: list[str]) -> list[list[float]]:
+    """For each rate, a line in the log of the length. A maximum grows that way, in longer texts too."""
     lengths, strengths = np.array(list(strongest(texts))).T
-
-    def growth(log_tokens: np.ndarray) -> np.ndarray:
-        return np.log(log_tokens - np.log(2 * BLOCK))
-
-    line = np.polyfit(growth(lengths), strengths, 1)
-    margins = np.quantile(strengths - np.polyval(line, growth(lengths)), 1 - CAUTION * np.array(RATES))
-    usual = np.polyval(line, growth(np.log(TOKENS)))
-    return {"tokens": TOKENS, "usual": usual.round(3).tolist(), "margins": margins.round(3).tolist()}
+    lines = [QuantileRegressor(quantile=1 - CAUTION * rate, alpha=0).fit(lengths[:, None], strengths) for rate in RATES]
+    table = np.array([line.predict(np.log(TOKENS)[:, None]) for line in lines])
+    return np.maximum.accumulate(table[::-1])[::-1].T.round(3).tolist()
 
 
 def longest(path: Path) -> list[str]:
@@ -63,6 +59,7 @@ if __name__ == "__main__":
         "space": VERIFIER.hash,
         "trained_on": {"general": len(modern), "books": len(books)},
         "rates": RATES,
-        "kinds": {"general": fitted(modern), "books": fitted(books)},
+        "tokens": TOKENS,
+        "thresholds": {"general": fitted(modern), "books": fitted(books)},
     }
     write_folder(sys.argv[2], Model.create("segment", description, {}).contents())

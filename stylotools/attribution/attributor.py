@@ -10,7 +10,7 @@ from stylotools.attribution.probabilities import Calibration, best_standardised,
 from stylotools.core.documents import Document
 from stylotools.core.errors import MisuseError, StyloError
 from stylotools.core.models import Model
-from stylotools.core.records import Record, refuse_overwriting, signature
+from stylotools.core.records import Record, refuse_overwriting, signature, without
 from stylotools.features.calibration import Floats
 from stylotools.features.prose_check import ProseCheck, repetition
 from stylotools.text.chunk import Segments
@@ -71,7 +71,6 @@ class Attributor:
         held_out = self._held_out | ({"author_validated": False} if finding["predicted"] in self._untested else {})
         provenance: Record = {"stages": dict(text.document.stages), "signature": self.signature, "held_out": held_out}
         provenance |= {"words": text.words}
-        refuse_overwriting(text.document.fields, finding)
         return text.document.labels() | finding | {"stylo": provenance}
 
     def objection(self, text: Prepared) -> str | None:
@@ -111,11 +110,10 @@ class Attributor:
             {"author": self.authors[index], "probability": probability}
             for index, probability in zip(order.tolist(), probabilities.round(6).tolist(), strict=True)
         ]
-        if measures := getattr(self.scorer, "measures", None):
-            by_author = measures(text, self.authors)
-            ranking = [entry | by_author[entry["author"]] for entry in ranking]
         votes = Counter(self.authors[index] for index in each.argmax(axis=1))
-        evidence = {"ranking": ranking, "votes": dict(votes.most_common()), **fit} | self._mixture(each, spans)
+        evidence = {"ranking": ranking, "votes": dict(votes.most_common()), **fit}
+        more = self._mixture(each, spans) | getattr(self.scorer, "measures", lambda *_: {})(text, self.authors)
+        evidence |= without(more, text.document.fields)  # a user's field of that name has always passed through
         if self._explain:
             rivals = {self.authors[index]: index for index in order[:2].tolist()}
             evidence["explanation"] = {"between": list(rivals), **self.scorer.explain(text, spans, rivals)}

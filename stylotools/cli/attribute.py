@@ -81,10 +81,11 @@ MANUAL = {
     "FIELDS": {
         "predicted": "The likeliest author, or null if the command declines.",
         "reason": "Why it declined.",
-        "ranking": "Every candidate as {author, probability}, likeliest first. Delta adds each `distance`.",
+        "ranking": "Every candidate as {author, probability}, likeliest first.",
         "typicality": "The share of the candidates' own held-out texts that fitted worse than this one. "
         "`--open-set` declines if it is under the false-alarm rate. The paper's CNN has none.",
         "votes": "How many of the text's segments went to each author.",
+        "distances": "From a Delta model: the distance to each candidate, nearest first.",
         "mixture": "Present if long stretches go to different candidates: each one's share. See `stylo-segment`(1).",
         "explanation": "With `--explain`: why the first candidate leads the second. See `stylotools`(5).",
         "stylo": "The stages, a `signature` of the version, model and settings, and the model's `held_out` accuracy.",

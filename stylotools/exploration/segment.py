@@ -14,7 +14,7 @@ from stylotools.core.models import Model
 from stylotools.core.records import Record, refuse_overwriting, signature
 from stylotools.exploration.changes import BLOCK, FEWEST_BLOCKS, Blocks, sharpest
 from stylotools.exploration.styles import Styles
-from stylotools.features.calibration import Floats, Numbers
+from stylotools.features.calibration import Floats, Numbers, between_rows
 from stylotools.text.sentences import paragraph_starts, sentence_starts
 from stylotools.text.tokens import Prepared
 from stylotools.text.word_types import IS_WORD
@@ -64,9 +64,9 @@ class ByStyle:
         return signature(self.thresholds.hash, asked)
 
     def _threshold(self, text: Prepared) -> float:
-        fitted = self.thresholds["kinds"][Population.suiting(self.styles.populations, [text]).name]
-        margin = np.interp(np.log(self.false_alarm), np.log(self.thresholds["rates"]), fitted["margins"])
-        return float(np.exp(np.interp(np.log(len(text)), np.log(fitted["tokens"]), fitted["usual"]) + margin))
+        table = self.thresholds["thresholds"][Population.suiting(self.styles.populations, [text]).name]
+        by_rate = between_rows(np.log(len(text)), np.log(self.thresholds["tokens"]), table)
+        return float(np.interp(np.log(self.false_alarm), np.log(self.thresholds["rates"]), by_rate))
 
     def __call__(self, record: Record) -> Record:
         refuse_overwriting(record, _RESULT_FIELDS)

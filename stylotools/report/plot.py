@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.cm import ScalarMappable
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from stylotools.core.records import Record
 from stylotools.report.rows import shown
@@ -72,6 +73,9 @@ def _in_greys(figure: Figure) -> None:
     for artist in figure.findobj():
         if isinstance(artist, ScalarMappable) and artist.get_array() is not None:
             artist.set_cmap("Greys_r" if artist.get_cmap().name.endswith("_r") else "Greys")
+            continue
+        if isinstance(artist, Text):  # a pale label would be hard to read
+            artist.set_color("w" if _grey(artist.get_color())[0] > 0.95 else "k")
             continue
         for part in ("color", "facecolor", "edgecolor", "markerfacecolor", "markeredgecolor"):
             if hasattr(artist, f"get_{part}") and len(colours := to_rgba_array(getattr(artist, f"get_{part}")())):

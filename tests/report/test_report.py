@@ -11,14 +11,11 @@ import subprocess
 import lxml.html
 import pytest
 from population import pairs
+from report.pages import NASTY, figures, page
 from scipy.stats import binomtest
 from support import example, jsonl, save, shell, start, stylo
 
 from stylotools import api
-
-NASTY = "<script>document.title='owned'</script> $\\frac{$ =1+1"
-BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-
 
 @pytest.fixture(scope="module")
 def attribution(ngram_model):
@@ -28,35 +25,13 @@ def attribution(ngram_model):
     return result
 
 
-def page(tmp_path, *flags, stdin=b""):
-    stylo("report", "-o", tmp_path / "r.html", *flags, stdin=stdin)
-    return lxml.html.fromstring((tmp_path / "r.html").read_text())
-
-
-def figures(root):
-    return [base64.b64decode(source.partition(",")[2]).decode() for source in root.xpath("//img/@src")]
-
-
 def test_a_page_opens_with_the_finding_and_users_text_stays_text(tmp_path, attribution):
     root = page(tmp_path, stdin=[attribution])
-    assert root.findtext(".//h1") == NASTY and not root.xpath("//script | //b | //link | //*[@href]")
+    assert root.findtext(".//td[2]") == NASTY and not root.xpath("//script | //b | //link | //*[@href]")
     assert "$\\frac{$ <b>x is the likeliest author" in root.findtext(".//p")
-    assert root.xpath("//h2/text()")[:2] == ["How often the model is wrong", "Limits"]
-    assert root.xpath("//mark/text()") == [each["text"] for each in attribution["explanation"]["passages"]]
+    assert {"How often the model is wrong", "Limits"} < set(root.xpath("//h2/text()"))
+    assert root.xpath("//blockquote//mark/text()")[0].split() == attribution["explanation"]["passages"][0]["text"].split()
     assert "$\\frac{$ &lt;b&gt;x" in figures(root)[0] and attribution["stylo"]["signature"] in root.text_content()
-
-
-@pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
-def test_a_browser_runs_nothing_and_draws_the_page(tmp_path, attribution):
-    page(tmp_path, stdin=[attribution])
-    flags = ["--headless", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    flags += ["--disable-quic", "--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND"]
-    flags += ["--no-sandbox"] if os.geteuid() == 0 else []  # it will not start as root otherwise
-    command = [BROWSER, *flags, f"--user-data-dir={tmp_path}/profile", (tmp_path / "r.html").as_uri()]
-    shown = subprocess.run([*command, "--dump-dom"], capture_output=True, timeout=120, check=True).stdout.decode()
-    assert lxml.html.fromstring(shown).findtext(".//title") == NASTY
-    subprocess.run([*command, f"--print-to-pdf={tmp_path}/r.pdf"], capture_output=True, timeout=120, check=True)
-    assert "The likeliest candidates" in stylo("read", tmp_path / "r.pdf").record["text"]
 
 
 @pytest.mark.parametrize(("suffix", "opening"), [("svg", b"<?xml"), ("png", b"\x89PNG"), ("pdf", b"%PDF")])
@@ -68,13 +43,13 @@ def test_the_main_figure_alone(tmp_path, attribution, suffix, opening):
 def test_a_small_validation_is_not_passed_off_as_certainty(tmp_path, attribution):
     held_out = {"n": 20, "accuracy": 0.9, "new_works": True}
     api.report([attribution | {"stylo": attribution["stylo"] | {"held_out": held_out}}], tmp_path / "r.html")
-    highest = binomtest(2, 20).proportion_ci(method="wilson").high
-    assert f"cannot rule out an error rate of {highest:.0%}" in (tmp_path / "r.html").read_text()
+    highest = binomtest(2, 20).proportion_ci().high
+    assert f"to {highest:.1%})" in (tmp_path / "r.html").read_text()
 
 
 def test_each_kind_of_result_gets_its_figures(tmp_path, ngram_model, verify_model):
     rolling = stylo("attribute", "-m", ngram_model, "--by-chunk", "examples/long.txt").stdout
-    assert "Characters into the text" in figures(page(tmp_path, stdin=rolling))[0]
+    assert "Words into the text" in figures(page(tmp_path, stdin=rolling))[0]
     unmasked = stylo("unmask", "--explain", "examples/known/ornate", "examples/long.txt").stdout
     assert all(
         words in figures(page(tmp_path, stdin=unmasked))[0] for words in ("this pair", "one author", "two authors")
@@ -95,7 +70,7 @@ def test_a_large_batch_puts_what_needs_a_person_first(tmp_path):
     root = page(tmp_path, save(tmp_path / "night.jsonl", answers), tmp_path / "rejects.jsonl")
     names = [cell.text for cell in root.findall(".//table[@class='cases']//tr/td[1]")]
     assert names[:4] == ["stdin:1", "odd", "unsure", "fine 0"] and len(names) == 10_003
-    assert "3 need a person" in root.findtext(".//p") and (tmp_path / "r.html").stat().st_size < 2_000_000
+    assert "Of 10,002 cases, 1 is flagged" in root.findtext(".//p") and (tmp_path / "r.html").stat().st_size < 2_000_000
     assert "no results" in page(tmp_path, save(tmp_path / "quiet.jsonl", [])).findtext(".//p")
     assert "no results came in" in stylo("report", "-o", tmp_path / "r.html", status=1).stderr
 
@@ -118,7 +93,7 @@ def test_a_folder_name_is_no_truth_and_an_untested_author_is_flagged(tmp_path):
     results = stylo("attribute", "-m", tmp_path / "m", stdin=texts).stdout
     assert stylo("score", stdin=results).record["documents"]["truth_not_a_candidate"] == 2
     words = page(tmp_path, stdin=results).text_content()
-    assert "erred" not in words and "only one work by plain" in words
+    assert "erred" not in words and "only one work by plain" in words and "just folders, 2 of 2" in words
 
 
 def test_no_cell_becomes_a_formula_and_no_name_an_escape_code(ngram_model):

@@ -70,7 +70,7 @@ class Delta:
     def measures(self, text: Prepared, authors: list[str]) -> Record:
         """Scholars publish the distances themselves."""
         distances = self.distances(self.z_scores(text, [(0, len(text))]))[0].round(6).tolist()
-        return {author: {"distance": distance} for author, distance in zip(authors, distances, strict=True)}
+        return {"distances": dict(sorted(zip(authors, distances, strict=True), key=lambda each: each[1]))}
 
     def explain(self, text: Prepared, spans: list[Span], rivals: Rivals) -> Record:
         """Each word's term in the difference between the two distances."""

@@ -1,0 +1,45 @@
+"""The style space beside the default method."""
+
+import json
+
+import numpy as np
+import pytest
+from population import documents, written_by
+from sklearn.linear_model import Ridge
+from support import example, stylo
+
+from stylotools import api
+from stylotools.api.lens import bundled_lens
+from stylotools.api.text_settings import chosen_preparation
+from stylotools.attribution.method import Training
+from stylotools.attribution.second_opinion import _fitter
+from stylotools.features.corpus import gather, training_text
+from stylotools.features.style_space import unit
+
+
+def test_the_profiles_equal_scikit_learns_ridge():
+    prepare = chosen_preparation(api.TextSettings(), 1000, None)
+    texts = gather(training_text(prepare, each, keep_raw=True) for each in documents(range(3), words=200))
+    training, lens = Training(texts, prepare, 1500), bundled_lens(prepare, texts)
+    vectors = lens.space.place(list(map(lens.elided, texts)))
+    expected = unit(Ridge(alpha=1).fit(vectors, np.eye(3)[training.labels]).coef_)
+    assert _fitter(training, lens)(None).directions == pytest.approx(expected, abs=1e-5)
+
+
+def test_outsiders_are_declined_and_candidates_seldom(tmp_path):
+    api.train_attribute(documents(range(12), works=3), tmp_path)
+    assert "second_opinion" in json.loads((tmp_path / "model.json").read_text())["settings"]
+    attributor = api.Attributor(tmp_path, false_alarm=0.1)
+    named = [attributor(written_by(author, 9))["predicted"] for author in range(32)]
+    assert sum(name == str(author) for author, name in enumerate(named)) >= 10 and named[12:].count(None) >= 14
+
+
+def test_one_sentence_again_and_again_is_declined(ngram_model):
+    result = stylo("attribute", "-m", ngram_model, stdin=[{"text": (example("long.txt")[:200] + ". ") * 300}]).record
+    assert result["predicted"] is None and "repeats itself" in result["reason"]
+
+
+def test_delta_gives_its_distances(model_by):
+    result = api.Attributor(model_by("delta"))(example("disputed/1.txt"))
+    assert list(result["distances"]) == [each["author"] for each in result["ranking"]]
+    assert 0 < result["distances"][result["predicted"]] < 1 < max(result["distances"].values()) < 2

@@ -1,0 +1,93 @@
+"""stylo-cluster."""
+
+import csv
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+from population import documents
+from scipy.cluster.hierarchy import cophenet, linkage
+from scipy.spatial.distance import squareform
+from sklearn.metrics import silhouette_score
+from support import EXAMPLES, shell, stylo
+
+from stylotools import api
+from stylotools.exploration.trees import silhouette, tree_of
+
+TEXTS = documents(range(4), works=3, words=400)
+
+
+def table_in(path):
+    header, *rows = csv.reader(path.read_text().splitlines())
+    return header[1:], np.array([row[1:] for row in rows], float)
+
+
+@pytest.mark.parametrize("name", ["burrows", "cosine", "eder"])
+def test_deltas_equal_the_published_formulas(tmp_path, name):
+    counts = [Counter(re.findall("[a-z]+", each["text"])) for each in TEXTS]
+    kept = [word for word in sum(counts, Counter()) if sum(word in own for own in counts) >= 6]
+    words = sorted(kept, key=lambda word: (-sum(own[word] for own in counts), word))[:40]
+    shares = np.array([[own[word] / own.total() for word in words] for own in counts])
+    scores = (shares - shares.mean(axis=0)) / shares.std(axis=0, ddof=1)
+    formula = {
+        "burrows": lambda a, b: sum(abs(a - b)) / 40,
+        "cosine": lambda a, b: 1 - a @ b / np.sqrt(a @ a * (b @ b)),
+        "eder": lambda a, b: sum(abs(a[rank - 1] - b[rank - 1]) * (40 - rank + 1) / 40 for rank in range(1, 41)) / 40,
+    }[name]
+    files = {"distances": tmp_path / "d.csv", "frequencies": tmp_path / "f.csv"}
+    placed = api.cluster(TEXTS, distance=name, mfw=40, culling=50, **files)
+    expected = np.array([[formula(a, b) for b in scores] for a in scores])
+    assert table_in(files["distances"])[1] == pytest.approx(expected, abs=1e-6)
+    assert table_in(files["frequencies"])[0] == words and table_in(files["frequencies"])[1] == pytest.approx(100 * shares)
+    assert placed[0]["nearest"][0] == {"id": TEXTS[expected[0].argsort()[1]]["id"], "distance": pytest.approx(sorted(expected[0])[1], abs=1e-6)}
+
+
+def test_a_tree_equals_scipys_and_the_silhouette_scikit_learns():
+    points = np.random.default_rng(0).normal(size=(25, 3))
+    distances = np.linalg.norm(points[:, None] - points, axis=2)
+    tree, heights = tree_of([distances], "ward"), squareform(cophenet(linkage(points, "ward")))
+    for first, last in ((0, 1), (3, 17), (0, 24), (20, 23)):
+        assert max(tree.heights[first:last]) == pytest.approx(heights[tree.order[first], tree.order[last]], abs=1e-5)
+    groups = np.arange(25) % 3
+    assert silhouette(distances, groups) == pytest.approx(silhouette_score(points, groups))
+
+
+def test_a_consensus_keeps_the_branches_that_most_trees_have():
+    lines = [[0, 1, 10, 12, 40], [0, 1, 10, 40, 12], [0, 1, 40, 10, 12]]
+    tree = tree_of([np.abs(np.subtract.outer(line, line)).astype(float) for line in lines], "average")
+    assert re.sub(r":[\d.]+", "", tree.newick(["a", "it's", "c", "d", "e"])) == "(('a','it''s')1,'c','d','e')1;\n"
+
+
+def test_the_demo_voices_fall_into_their_groups_whatever_the_order(tmp_path):
+    placed = stylo("cluster", "examples/known", "--tree", tmp_path / "t.nwk").records
+    assert placed[0]["corpus"]["agreement"] == {"adjusted_rand": 1, "nearest_has_its_author": 18, "of": 18}
+    assert (tmp_path / "t.nwk").read_text().count("'examples/known/") == 18 and "text" not in placed[0]
+    assert shell("stylo-tag examples/known | tac | stylo-cluster -j2").records == placed[::-1]
+    high = placed[0]["corpus"]["axes"][0]["high"][0]
+    rates = [each["text"].lower().split().count(high) for each in api.read(EXAMPLES / "known")]
+    assert np.corrcoef(rates, [each["map"][0] for each in placed])[0, 1] > 0.5
+
+
+def test_chunks_are_judged_by_their_nearest_from_another_work():
+    chunks = [chunk for text in TEXTS[:3] + TEXTS[3:4] for chunk in api.Chunker(size=200)(text)]
+    assert api.cluster(chunks, mfw=50)[0]["corpus"]["agreement"]["of"] == 6
+
+
+def test_another_language_learns_its_space_from_the_corpus():
+    reversed_words = [each | {"text": each["text"][::-1]} for each in TEXTS]
+    assert "--lang" in stylo("cluster", stdin=reversed_words, status=3).stderr
+    agreement = api.cluster(reversed_words, lang="de", groups=4)[0]["corpus"]["agreement"]
+    assert agreement["nearest_has_its_author"] >= 10
+
+
+def test_limits_and_misuse_are_named():
+    assert "over 3,000 texts" in stylo("cluster", stdin=[{"text": "A."}] * 3001, status=1).stderr
+    assert "three texts" in stylo("cluster", stdin=TEXTS[:2], status=1).stderr
+    assert "for Delta" in stylo("cluster", "--distance", "style", "--mfw", 5, status=2).stderr
+    assert "100:1000:100" in stylo("cluster", "--mfw", "9:1:1", status=2).stderr
+
+
+def test_an_id_in_a_table_is_no_formula(tmp_path):
+    api.cluster([each | {"id": f"={each['id']}"} for each in TEXTS], mfw=20, distances=tmp_path / "d.csv")
+    assert table_in(tmp_path / "d.csv")[0][0] == "'=0-0"
