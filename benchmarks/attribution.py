@@ -13,6 +13,7 @@ from typing import Any
 
 from harness import CORPORA, corpus, percent, scratch, shell, table, write_records
 
+FALSE_ALARMS = (0.1, 0.125, 0.15)
 CLOSED_SETS = ("pan12", "c50", "acl", "gutenberg", "german", "federalist")
 LANGUAGE = {"german": "--lang de"}
 
@@ -81,7 +82,9 @@ def few_texts(split: str) -> Iterator[list[object]]:
         results = shell("stylo-attribute -q -m model --open-set open.jsonl").records
         ours, others = ([each for each in results if bool(each["author"]) is own] for own in (True, False))
         right = mean(bool(each["ranking"]) and each["ranking"][0]["author"] == each["author"] for each in ours)
-        found.append([right, *(mean(each["predicted"] is None for each in own) for own in (ours, others))])
+        found.append([right])
+        for rate in FALSE_ALARMS:  # what --false-alarm would do at each
+            found[-1] += [mean(each.get("typicality", 0) < rate for each in own) for own in (ours, others)]
         yield [f"`{source}`", *map(percent, found[-1])]
     yield ["Mean", *(percent(mean(column)) for column in zip(*found, strict=True))]
 
@@ -169,7 +172,11 @@ if __name__ == "__main__":
             table("--open-set", header, open_set())
         for part, split in (("few-texts", "test"), ("few-texts-dev", "dev")):
             if part in parts:
-                header = ["Source", "Right", "Candidates' texts declined", "Outsiders caught"]
+                header = [
+                    "Source",
+                    "Right",
+                    *(f"{what} at {rate}" for rate in FALSE_ALARMS for what in ("Declined", "Caught")),
+                ]
                 table("Modern writers with few texts", header, few_texts(split))
         if "delta" in parts:
             flags = ["--arch delta", "--arch delta --distance burrows"]

@@ -1,8 +1,11 @@
 """Whole commands beside their baselines. Parts: unmask, text, jobs, start (default: all).
 
+With STYLO_RELEASE naming a checkout of an earlier release, `text` also times that.
+
 The baselines' start-up is left out, and ours is counted. STYLO_SPACY names en_core_web_sm, if it is not installed.
 """
 
+import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -13,6 +16,8 @@ from harness import HERE, SPACY, Run, baseline, scratch, shell, table
 
 PAIRS = '"$CORPORA"/gutenberg-pairs/pairs.jsonl.gz'
 BASELINE_TEXTS = 60
+RELEASE = os.environ.get("STYLO_RELEASE")
+EARLIER = f"PYTHONPATH={shlex.quote(RELEASE or '')} "
 Rows = Iterator[list[object]]
 
 
@@ -48,7 +53,8 @@ def text() -> Rows:
     shell(f"head -n {BASELINE_TEXTS} books.jsonl > few.jsonl")
     tagger, cnn = (baseline(name, SPACY, "few.jsonl").record for name in ("spacy_tagger", "plain_cnn"))
     for name, flags in (("paper", "--arch paper --epochs 1"), ("default", "")):
-        shell(f'stylo-train attribute -qj2 {flags} "$CORPORA"/pan12/train.jsonl.gz -o {name}')
+        training = f'stylo-train attribute -qj2 {flags} "$CORPORA"/pan12/train.jsonl.gz -o '
+        shell(training + name + (f"; {EARLIER}{training}earlier-{name}" if RELEASE else ""))
     for name, command, theirs in (
         ("`stylo-tag`", "stylo-tag", tagger),
         ("Text to attribution, paper's CNN", "stylo-attribute -m paper", cnn),
@@ -57,6 +63,15 @@ def text() -> Rows:
         run = shell(f"{command} books.jsonl >/dev/null", one_core=True)
         rates = theirs["tokens"] / theirs["seconds"], tokens / run.seconds
         yield row(f"{name}, tokens a second", f"{rates[0]:,.0f}", f"{rates[1]:,.0f}", rates[1] / rates[0], run)
+        if RELEASE:
+            then = shell(f"{EARLIER}{command.replace('-m ', '-m earlier-')} books.jsonl >/dev/null", one_core=True)
+            yield row(
+                "The same, against that release",
+                f"{then.seconds:.1f} s, {then.peak_mb:.0f} MB",
+                f"{run.seconds:.1f} s",
+                then.seconds / run.seconds,
+                run,
+            )
 
 
 def jobs() -> Rows:

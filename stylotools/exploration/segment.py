@@ -21,10 +21,10 @@ from stylotools.text.word_types import IS_WORD
 from stylotools.verification.population import Population
 
 _OPENING_WORDS, _PROFILE_POINTS = 8, 400
-_SMALLEST_BLOCK = 10
+_SMALLEST_BLOCK, _MOST_SENTENCES = 10, 150
 _RESULT_FIELDS = ("segments", "shares", "unattributed", "reason", "profile")
 # A model judges windows of so many tokens, so far apart. A change of hand costs this much log probability.
-_WINDOW, _STEP, _CHANGE_COST = 600, 100, 5.0
+_WINDOW, _STEP, _CHANGE_COST = 900, 100, 6.0
 
 
 def _record(text: Prepared, edges: list[int], about: list[Record], signed: str) -> Record:
@@ -152,7 +152,7 @@ class ByCandidates:
                 break
         return [0, *(changes * step).tolist(), len(text)]
 
-    def _hands(self, text: Prepared, edges: list[int]) -> tuple[list[int], list[Floats]]:
+    def _hands(self, text: Prepared, edges: list[int]) -> list[int]:
         """Each span is judged whole, and neighbours that go to one author are joined."""
         while True:
             scores = [self._scores(text, start, end) for start, end in pairwise(edges)]
@@ -161,18 +161,30 @@ class ByCandidates:
                 shortest = int(np.diff(edges).argmin())
                 changes = [at for at in range(1, len(scores)) if at != max(1, shortest)]
             if len(changes) == len(scores) - 1:
-                return edges, scores
+                return edges
             edges = [0, *(edges[at] for at in changes), len(text)]
 
-    def _at_sentence_ends(self, text: Prepared, edges: list[int], scores: list[Floats]) -> list[int]:
-        """Each change moves to where the sentences turn from the one author to the other."""
+    def _of_sentences(self, text: Prepared, starts: Numbers, start: int, end: int) -> Floats:
+        """The mean scores of a span's sentences, which are smaller than those of the whole."""
+        cuts = np.unique([start, *starts[(starts > start) & (starts < end)], end])
+        spans = list(pairwise(cuts.tolist()))[:: len(cuts) // _MOST_SENTENCES + 1]
+        each, _ = self.attributor.scorer.scores(text, spans)
+        return np.asarray(np.average(each, axis=0, weights=np.sqrt(np.diff(spans)[:, 0])))
+
+    def _at_sentence_ends(self, text: Prepared, edges: list[int]) -> list[int]:
+        """Each change moves to where the sentences stop scoring like those before, and score like those after."""
         starts, paragraphs, moved = sentence_starts(text), paragraph_starts(text), [0]
-        for edge, following, (before, after) in zip(edges[1:-1], edges[2:], pairwise(scores), strict=True):
-            reach = min(_WINDOW // 2, (edge - moved[-1]) // 2, (following - edge) // 2)
+        for edge, following in pairwise(edges[1:]):
+            if not moved[-1] < edge < following:
+                continue
+            reach = min(_WINDOW, (edge - moved[-1]) // 2, (following - edge) // 2)
             cuts = _near(starts, edge, reach, moved[-1], len(text))
             if len(cuts) > 1:
+                before, after = (
+                    self._of_sentences(text, starts, *span) for span in ((moved[-1], edge), (edge, following))
+                )
                 each, _ = self.attributor.scorer.scores(text, list(pairwise(cuts.tolist())))
-                leads = (each[:, before.argmax()] - each[:, after.argmax()]) * np.sqrt(np.diff(cuts))
+                leads = (each - (before + after) / 2) @ (before - after) * np.sqrt(np.diff(cuts))
                 gains = np.append(0, leads.cumsum()) + np.abs(leads).mean() * np.isin(cuts, paragraphs)
                 cuts = cuts[[gains.argmax()]]
             moved += cuts.tolist()
@@ -194,7 +206,7 @@ class ByCandidates:
         reason, edges = self.attributor.objection(text), [0, len(text)]
         about: list[Record] = [{"predicted": None}]
         if not reason:
-            spans = pairwise(self._at_sentence_ends(text, *self._hands(text, self._rough_edges(text))))
+            spans = pairwise(self._at_sentence_ends(text, self._hands(text, self._rough_edges(text))))
             named = [(start, self._named(text, start, end)) for start, end in spans]
             firsts = [next(own) for _, own in groupby(named, lambda each: each[1]["predicted"])]
             edges, about = [*(start for start, _ in firsts), len(text)], [own for _, own in firsts]

@@ -1,5 +1,6 @@
 """What a report on one case says beside its finding: the question, the files, the population and the limits."""
 
+import math
 import shlex
 from dataclasses import dataclass
 
@@ -122,6 +123,11 @@ class CaseReport:
         if isinstance(known, dict) and known.get("misfits"):
             said.append(
                 f"Unlike the other known texts, and perhaps by someone else: {', '.join(map(str, known['misfits']))}."
+            )
+        ranked = answer.provenance.get("population", {}).get("of") if "reference" in answer.settings else None
+        if ranked and abs(answer.log10_lr or 0) > math.log10(ranked):
+            said.append(
+                f"This reference alone cannot show a ratio beyond about {ranked:,}. The rest is the model's estimate."
             )
         if answer.candidates > 1:
             said.append(f"The text was tried against {answer.candidates:,} writers, and this is one of the closest.")

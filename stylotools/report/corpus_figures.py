@@ -10,7 +10,7 @@ from matplotlib.collections import LineCollection
 
 from stylotools.core.findings import Pattern, Placement, Segmentation
 from stylotools.core.trees import Tree
-from stylotools.report.plain_words import in_plain_words
+from stylotools.report.plain_words import as_text, in_plain_words
 from stylotools.report.plot import BLUE, COLOURS, GREY, ORANGE, Plot, label, legend
 
 _MOST_LABELLED, _MOST_IN_A_LEGEND, _MOST_ON_A_MAP = 400, 28, 40
@@ -100,7 +100,7 @@ def _map(placements: list[Placement]) -> Plot:
         axes.margins(0.08)
         for edge, axis in zip((axes.xaxis, axes.yaxis), placements[0].corpus.get("axes", ()), strict=False):
             low, high = (", ".join(label(word, 14) for word in axis[end][:5]) for end in ("low", "high"))
-            edge.set_label_text(f"← {low}        {high} →\n{axis['share']:.0%} of the variation", fontsize=8)
+            edge.set_label_text(f"← {low}   |   {high} →\n{axis['share']:.0%} of the variation", fontsize=8)
         if has_legend:
             legend(axes, handles, [label(name, 22) for name in looks], 4)
 
@@ -147,9 +147,9 @@ def of_patterns(patterns: list[Pattern], measure: str) -> list[Plot]:
     def draw(axes: Axes) -> None:
         scores = [each.score for each in shown]
         axes.barh(range(len(shown)), scores, 0.7, color=[BLUE if score > 0 else ORANGE for score in scores])
-        names = [label(in_plain_words(each.pattern).striptags(), 56) for each in shown]
+        names = [label(as_text(in_plain_words(each.pattern)), 56) for each in shown]
         axes.set_yticks(range(len(shown)), names, fontsize=_fitting(axes, len(shown)))
-        axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel=f"← avoided        {measure}        preferred →")
+        axes.set(ylim=(len(shown) - 0.4, -0.6), xlabel=f"{measure}: avoided to the left, preferred to the right")
         axes.axvline(0, color="k", lw=0.7)
 
     return [Plot("patterns", "The strongest each way.", draw, 0.9 + 0.18 * len(shown))]

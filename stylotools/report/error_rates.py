@@ -4,7 +4,7 @@ from stylotools.core.records import Record
 from stylotools.core.results import Answer, Attribution, Result
 from stylotools.features.calibration import exact_interval
 from stylotools.report.batch import Batch
-from stylotools.report.wording import counted, sentence
+from stylotools.report.wording import counted
 
 _ERRORS = {
     "false_same": "texts by someone else were called “same”",
@@ -96,7 +96,8 @@ def _of_a_verifier(answer: Answer) -> list[str]:
             f"each with {known} and about {validation['tokens']:,} words and "
             f"marks a text: {cases['same']:,} with one author and {cases['different']:,} with two."
         )
-        said.append(sentence(_both(rates, {name: validation[name]["interval"] for name in _ERRORS})))
+        intervals = {name: validation[name]["interval"] for name in _ERRORS}
+        said.append(f"In those trials, {_both(rates, intervals)}.")
         said += [f"It gave a verdict in {validation['answered']:.0%}.", *_cost(validation["cllr"])]
     elif measured := answer.provenance.get("measured"):
         same = measured["same_cases"]
@@ -105,7 +106,7 @@ def _of_a_verifier(answer: Answer) -> list[str]:
             f"The method was tried on {source}, of about {measured['tokens']:,} words and marks a side: "
             f"{same:,} cases with one author and {measured['cases'] - same:,} with two."
         )
-        said.append(sentence(_both(measured, measured["intervals"])))
+        said.append(f"In those trials, {_both(measured, measured['intervals'])}.")
         said += [f"It gave a verdict in {measured['answered']:.0%}.", *_cost(measured["cllr"])]
         if set(asked.values()) != {0.05}:
             said.append("That was at the default thresholds. The errors at the ones used here were not measured.")
@@ -116,7 +117,7 @@ def _of_a_verifier(answer: Answer) -> list[str]:
     if answer.held_out.get("unlabelled"):
         said.append("The threshold for “different” is the model’s own. It was not measured on the reference.")
     aims = " and ".join(f"{100 * rate:g}%" for rate in asked.values())
-    return [*said, f"The thresholds aim at {aims} for these two errors, which is a setting and no measurement."]
+    return [*said, f"The thresholds aim at {aims} for these two errors, which is a setting, not a measurement."]
 
 
 def _of_a_classifier(record: Record) -> list[str]:

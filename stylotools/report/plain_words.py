@@ -72,3 +72,8 @@ def in_plain_words(pattern: object, kind: object = "") -> Markup:
     said = _in_order(list(map(_token, pattern.split(" "))))
     role = _TAGS.get(kind.removeprefix("word, as <").removesuffix(">")) if pattern.isalpha() else None
     return said + f" as {role}" if role else said
+
+
+def as_text(words: Markup) -> str:
+    """Where there are no italics, quotation marks set the words themselves apart."""
+    return Markup(re.sub("<i>(.*?)</i>", r"“\1”", words)).unescape()

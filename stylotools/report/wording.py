@@ -161,15 +161,13 @@ def headline(batch: Batch) -> str:
 
 
 def _by_chance(batch: Batch) -> list[str]:
-    """At the rate that was measured on like cases, or failing that the one that was asked for."""
+    """At the rate that was asked for, or the one measured on like cases if that is higher."""
     rates = []
     for case in batch.judged:
         if isinstance(case, Answer) and case.log10_lr is not None:
             error = "false_different" if case.candidates == 1 else "false_same"
-            measured = case.fields.get("validation", {}).get(error, {}).get("rate") if case.candidates == 1 else None
-            asked = case.settings.get(error)
-            usual = case.provenance.get("measured", {}).get(error) if asked == "0.05" else None
-            rates += [next(float(each) for each in (measured, usual, asked) if each is not None)] if asked else []
+            measured = case.fields.get("validation", {}).get(error, {}).get("rate", 0)
+            rates += [max(measured, float(case.settings[error]))] if error in case.settings else []
     if not rates:
         return []
-    return [f"If every claim were honest, chance alone would flag about {sum(rates):,.{int(sum(rates) < 10)}f}."]
+    return [f"If every claim were honest, chance alone could flag about {sum(rates):,.{int(sum(rates) < 10)}f}."]

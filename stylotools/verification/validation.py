@@ -13,7 +13,7 @@ from stylotools.verification.rank_test import threshold
 
 # The model's own calibration counts for as much as this many cases.
 _TRUST_IN_THE_MODEL = 4.0
-_TIPPETT_POINTS = 25
+_TIPPETT_POINTS, _WIDEST_PLOTTED = 25, 5
 # Where a reference's writers are all easy to tell apart, the next may not be, and a ratio near one is still no finding.
 _WEAKEST_DIFFERENT = -0.2
 # Some writers are steady and some are not, so one writer's own cases are far from independent.
@@ -77,7 +77,8 @@ def validated(trials: Trials, false_different: float) -> tuple[Record, Record]:
         said_same[own] = ratios[own] > np.maximum(0, local(trials.outranks[own]))
         said_different[own] = ratios[own] < local.low
     same, weights, writers = trials.same, trials.weights, trials.writers[:, 0]
-    points = np.linspace(np.quantile(ratios, 0.005), np.quantile(ratios, 0.995), _TIPPETT_POINTS).round(2)
+    lowest, highest = np.quantile(ratios, [0.005, 0.995]).clip(-_WIDEST_PLOTTED, _WIDEST_PLOTTED)
+    points = np.linspace(lowest, highest, _TIPPETT_POINTS).round(2)
     above = [(ratios[own] >= points[:, None]) @ weights[own] * 2 for own in (same, ~same)]
     summary = {
         "writers": trials.true_writers,

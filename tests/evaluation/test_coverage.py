@@ -33,7 +33,10 @@ def test_the_intervals_of_auc_and_cllr(count, apart):
     truths = norm.cdf(apart / 2**0.5), cllr(*sample(50_000)[:2], np.ones(200_000))
     for _ in range(RUNS):
         ratios, same, groups = sample(count)
-        found = interval_of_auc(auc(ratios, same, np.ones(len(same))), same, groups), interval_of_cllr(ratios, same, groups)
+        found = (
+            interval_of_auc(auc(ratios, same, np.ones(len(same))), same, groups),
+            interval_of_cllr(ratios, same, groups),
+        )
         covered += [low <= truth <= high for (low, high), truth in zip(found, truths, strict=True)]
     assert (covered >= 0.93 * RUNS).all()
 

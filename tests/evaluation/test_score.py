@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 from sklearn.metrics import accuracy_score, f1_score
 from support import CORPORA, needs_corpora, save, stylo
 
@@ -92,13 +93,11 @@ def test_a_figure_is_never_made_from_part_of_the_data(results, truth, words):
 
 
 def test_a_perfect_score_on_a_few_texts_leaves_doubt():
-    from scipy.stats import binomtest
-
-    wilson = list(binomtest(9, 9).proportion_ci(method="wilson"))
+    exact = list(binomtest(9, 9).proportion_ci())
     scores = stylo("score", stdin=[{"author": "a", "predicted": "a"}] * 9).record
-    assert scores["documents"]["interval"] == pytest.approx(wilson, abs=1e-5)
+    assert scores["documents"]["interval"] == pytest.approx(exact, abs=1e-5)
     scores = stylo("score", stdin=[{"same": False, "value": 0.1}] * 9).record
-    assert scores["intervals"]["false_same"] == pytest.approx([0, 1 - wilson[0]], abs=1e-5)
+    assert scores["intervals"]["false_same"] == pytest.approx([0, 1 - exact[0]], abs=1e-5)
 
 
 def test_the_truth_can_be_a_table(tmp_path):
@@ -113,6 +112,6 @@ def test_score_gives_calibration_error_confusion_and_an_interval():
 
     scores = stylo("score", stdin=[result("a", 0.95), result("b", 0.91), result("a", 0.6), result("a", 0.6)]).record
     assert scores["documents"]["ece"] == pytest.approx((0.43 + 0.4) / 2)
-    assert scores["documents"]["interval"] == [0.25, 1]
+    assert scores["documents"]["interval"] == pytest.approx(list(binomtest(3, 4).proportion_ci()), abs=1e-5)
     assert scores["confusion"] == [{"author": "a", "predicted": "a", "n": 3}, {"author": "b", "predicted": "a", "n": 1}]
     assert scores["per_author"][0] == {"author": "a", "n": 3, "right": 3, "recall": 1, "precision": 0.75}

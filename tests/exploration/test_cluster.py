@@ -39,8 +39,13 @@ def test_deltas_equal_the_published_formulas(tmp_path, name):
     placed = api.cluster(TEXTS, distance=name, mfw=40, culling=50, **files)
     expected = np.array([[formula(a, b) for b in scores] for a in scores])
     assert table_in(files["distances"])[1] == pytest.approx(expected, abs=1e-6)
-    assert table_in(files["frequencies"])[0] == words and table_in(files["frequencies"])[1] == pytest.approx(100 * shares)
-    assert placed[0]["nearest"][0] == {"id": TEXTS[expected[0].argsort()[1]]["id"], "distance": pytest.approx(sorted(expected[0])[1], abs=1e-6)}
+    assert table_in(files["frequencies"])[0] == words and table_in(files["frequencies"])[1] == pytest.approx(
+        100 * shares
+    )
+    assert placed[0]["nearest"][0] == {
+        "id": TEXTS[expected[0].argsort()[1]]["id"],
+        "distance": pytest.approx(sorted(expected[0])[1], abs=1e-6),
+    }
 
 
 def test_a_tree_equals_scipys_and_the_silhouette_scikit_learns():
@@ -75,10 +80,10 @@ def test_chunks_are_judged_by_their_nearest_from_another_work():
 
 
 def test_another_language_learns_its_space_from_the_corpus():
-    reversed_words = [each | {"text": each["text"][::-1]} for each in TEXTS]
+    reversed_words = [each | {"text": each["text"][::-1]} for each in api.read(EXAMPLES / "known")]
     assert "--lang" in stylo("cluster", stdin=reversed_words, status=3).stderr
-    agreement = api.cluster(reversed_words, lang="de", groups=4)[0]["corpus"]["agreement"]
-    assert agreement["nearest_has_its_author"] >= 10
+    agreement = api.cluster(reversed_words, lang="de", groups=3)[0]["corpus"]["agreement"]
+    assert agreement["nearest_has_its_author"] >= 16
 
 
 def test_limits_and_misuse_are_named():

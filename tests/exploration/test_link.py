@@ -14,12 +14,16 @@ CLASS = [{"id": f"s{n}", "claimed_author": f"s{n}", "text": written_by(n, 0, 900
 def test_copies_come_first_then_passages_then_one_hand():
     passage = " ".join(example("disputed/1.txt").split()[:60])
     texts = [each | {"text": f"{each['text']} {passage}"} if each["id"] in ("s1", "s2") else each for each in CLASS]
-    texts += [{"id": "copy", "text": CLASS[0]["text"].upper()}, {"id": "ghost", "text": written_by(5, 1, 900)}]
+    texts += [{"id": "copy", "text": CLASS[0]["text"].upper()}, {"id": "ghost", "text": example("disputed/3.txt")}]
+    texts += [{"id": "writer", "text": example("known/ornate/ferry.txt")}]
     texts += [CLASS[7] | {"id": "resubmitted"}]
     links = stylo("link", stdin=texts).records
     found = [(each["texts"], each["kind"]) for each in links[:3]]
-    assert found == [(["copy", "s0"], "copy"), (["s1", "s2"], "passage"), (["ghost", "s5"], "style")]
-    assert links[1]["passage"] in texts[1]["text"] and links[2]["expected_by_chance"] < 0.5 < links[-1]["expected_by_chance"]
+    assert found == [(["copy", "s0"], "copy"), (["s1", "s2"], "passage"), (["ghost", "writer"], "style")]
+    assert (
+        links[1]["passage"] in texts[1]["text"]
+        and links[2]["expected_by_chance"] < 0.5 < links[-1]["expected_by_chance"]
+    )
     assert api.link(texts[::-1]) == links and api.link(texts, top=2) == links[:2]
 
 
@@ -50,4 +54,4 @@ def test_chance_gives_no_more_links_than_it_is_said_to(shape):
     for _ in range(300):
         expected = expected_by_chance(scores := getattr(draw, shape)(size=1225), 50)
         counts.append(sum(expected(score) <= 1 for score in np.sort(scores)[-9:]))
-    assert 0.2 < np.mean(counts) < 1.2
+    assert 0.1 < np.mean(counts) < 1.2

@@ -25,7 +25,7 @@ def starts(result, text=SPLICE):
 @pytest.mark.parametrize("flags", [[], ["--changes", 1], ["--changes", 1, "--lang", "de"]], ids=str)
 def test_a_change_is_found_at_a_sentence_end_from_style_alone(flags):
     (start,) = starts(stylo("segment", *flags, stdin=[{"text": SPLICE}]).record)
-    assert abs(start - len(ORNATE)) < 700 and SPLICE[:start].rstrip()[-1] in ".?!\"”"
+    assert abs(start - len(ORNATE)) < 700 and SPLICE[:start].rstrip()[-1] in '.?!"”'
 
 
 def test_one_hand_is_left_whole_and_a_short_text_is_not_searched():
@@ -53,7 +53,7 @@ def test_a_span_that_fits_no_candidate_goes_to_nobody(ngram_model):
 def test_attribution_warns_of_a_mixture(ngram_model):
     result = stylo("attribute", "-m", ngram_model, stdin=[{"text": SPLICE}, {"text": ORNATE}])
     mixed, whole = result.records
-    assert list(mixed["mixture"]) == ["ornate", "chatty"] and "mixture" not in whole
+    assert mixed["mixture"] == pytest.approx({"ornate": 0.5, "chatty": 0.5}, abs=0.1) and "mixture" not in whole
     assert result.stderr.count("looks like a mixture") == 1
 
 

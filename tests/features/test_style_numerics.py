@@ -64,8 +64,8 @@ def test_logistic_regression_is_scikit_learns():
     assert logistic_weights(inputs, outcomes, weights * 0, 3, np.arange(4.0)) == pytest.approx(np.arange(4))
 
 
-def test_an_interval_is_wilsons_and_counts_writers_and_not_their_cases():
+def test_an_interval_is_exact_and_counts_writers_and_not_their_cases():
     flags = np.arange(40) < 7
-    wilson = pytest.approx(list(binomtest(7, 40).proportion_ci(method="wilson")), abs=1e-4)
-    assert share_interval(flags, np.arange(40))["interval"] == wilson
-    assert share_interval(flags.repeat(10), np.arange(40).repeat(10))["interval"] == wilson
+    exact = pytest.approx(list(binomtest(7, 40).proportion_ci()), abs=1e-4)
+    assert share_interval(flags, np.arange(40))["interval"] == exact
+    assert share_interval(flags.repeat(10), np.arange(40).repeat(10))["interval"] == exact

@@ -3,9 +3,9 @@
 import base64
 
 import lxml.html
+from support import stylo
 
 from stylotools import api
-from support import stylo
 
 NASTY = "<script>document.title='owned'</script> $\\frac{$ =1+1"
 

@@ -11,7 +11,9 @@ from support import example, stylo
 
 from stylotools import api
 
-TEXTS = [each | {"id": f"{NASTY} {each['id']}", "author": f"<b>$\\frac{{{each['author']}"} for each in documents(range(3), 2)]
+TEXTS = [
+    each | {"id": f"{NASTY} {each['id']}", "author": f"<b>$\\frac{{{each['author']}"} for each in documents(range(3), 2)
+]
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +56,12 @@ def test_contrasts_and_segmentations(tmp_path, ngram_model):
 def test_a_rolling_plot_counts_words_names_whom_it_leaves_out_and_marks_declined_windows(tmp_path):
     ranking = [{"author": f"writer {n}", "probability": 0.2 - n / 50} for n in range(9)]
     windows = [
-        {"id": str(n), "predicted": "writer 0" if n else None, "ranking": ranking, "stylo": {"stages": {}, "words": 100}}
+        {
+            "id": str(n),
+            "predicted": "writer 0" if n else None,
+            "ranking": ranking,
+            "stylo": {"stages": {}, "words": 100},
+        }
         | {"chunk": {"of": "book", "index": n, "count": 2, "start": 3000 * n, "end": 3000 * n + 6000}}
         for n in range(2)
     ]

@@ -1,14 +1,9 @@
 """Pages, figures, tables and spreadsheets."""
 
-import base64
 import csv
 import io
-import os
 import re
-import shutil
-import subprocess
 
-import lxml.html
 import pytest
 from population import pairs
 from report.pages import NASTY, figures, page
@@ -16,6 +11,7 @@ from scipy.stats import binomtest
 from support import example, jsonl, save, shell, start, stylo
 
 from stylotools import api
+
 
 @pytest.fixture(scope="module")
 def attribution(ngram_model):
@@ -30,7 +26,9 @@ def test_a_page_opens_with_the_finding_and_users_text_stays_text(tmp_path, attri
     assert root.findtext(".//td[2]") == NASTY and not root.xpath("//script | //b | //link | //*[@href]")
     assert "$\\frac{$ <b>x is the likeliest author" in root.findtext(".//p")
     assert {"How often the model is wrong", "Limits"} < set(root.xpath("//h2/text()"))
-    assert root.xpath("//blockquote//mark/text()")[0].split() == attribution["explanation"]["passages"][0]["text"].split()
+    assert (
+        root.xpath("//blockquote//mark/text()")[0].split() == attribution["explanation"]["passages"][0]["text"].split()
+    )
     assert "$\\frac{$ &lt;b&gt;x" in figures(root)[0] and attribution["stylo"]["signature"] in root.text_content()
 
 

@@ -15,7 +15,7 @@ def test_the_stored_model_computes_what_training_did(known, tmp_path, monkeypatc
     fitted = []
     monkeypatch.setattr(fitting, "Ridge", lambda *given: fitted.append(ridge.Ridge(*given)) or fitted[-1])
     api.train_attribute(known[1:], tmp_path, size=300)
-    scorer, text = ngram.load(Model.load(tmp_path)), as_prepared(known[0])
+    scorer, text = ngram.load(Model.load(tmp_path)).first, as_prepared(known[0])
     rows = scorer.features.views.vocabulary.rows(text)
     views = scorer.features.views
     assert (views.keys(rows) == [views.block_keys(rows, number) for number in range(len(views.blocks))]).all()
@@ -56,7 +56,7 @@ def test_a_model_is_scored_by_its_own_blocks_and_damping(known, tmp_path, monkey
     with monkeypatch.context() as changed:
         changed.setattr(fitting, "Recipe", lambda: recipe)
         api.train_attribute(known, tmp_path, size=300)
-    assert ngram.load(Model.load(tmp_path)).features.damping[:4].tolist() == [0, 1, 2, 3]
+    assert ngram.load(Model.load(tmp_path)).first.features.damping[:4].tolist() == [0, 1, 2, 3]
     result = api.Attributor(tmp_path, explain=True)(known[0])
     assert result["predicted"] == known[0]["author"]
     assert {each["kind"] for each in result["explanation"]["for"]} == {"tag pair"}

@@ -37,10 +37,13 @@ def test_grammars_draws_follow_the_seed(verify_model):
 
 def test_compression_follows_its_definition(verify_model):
     texts = [api.Elider(verify_model)(example(f"disputed/{number}.txt")) for number in (1, 2)]
-    one, other = (" ".join(text["elided"]) for text in texts)
+    length = min(len(text["elided"]) for text in texts)
+    margins = [int(len(text["elided"]) * (1 - length / len(text["elided"])) / 2) for text in texts]
+    one, other = (" ".join(text["elided"][at : -at or None]) for text, at in zip(texts, margins, strict=True))
     x, y, xy = (len(pyppmd.compress(text, variant="H")) for text in (one, other, one + other))
     found = api.Verifier(verify_model, method="compression").compare(*texts)["evidence"]["compression"]
-    assert found == pytest.approx({"cbc": 1 - (x + y - xy) / (x * y) ** 0.5, "clm": 1 - (x + y - xy) / xy}, abs=1e-4)
+    expected = 1 - (x + y - xy) / (x * y) ** 0.5, 1 - (x + y - xy) / xy
+    assert (found["cbc"], found["clm"]) == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("name", [*EVIDENCE, "all"])
