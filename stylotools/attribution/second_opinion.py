@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from statistics import median
 from typing import Self
 
 import numpy as np
 
 from stylotools.attribution.method import Lens, Rivals, Scorer, Training
-from stylotools.attribution.validation import Trials, held_out_trials, measured
+from stylotools.attribution.validation import held_out_trials, measured
 from stylotools.core.models import Model, pack_array
 from stylotools.core.records import Record
-from stylotools.features.calibration import Floats, Numbers, fit_tempering, level_weights, tempered
+from stylotools.features.calibration import Floats, Numbers
 from stylotools.features.folds import work_numbers
 from stylotools.features.style_space import StyleSpace, Vectors, coded, unit
 from stylotools.features.style_views import WordRates
@@ -24,15 +23,19 @@ _NAME = "second_opinion"
 _PLENTY = 60_000
 _MOST_TEXTS = 6000
 _PENALTY = 1.0
-_SHARES = (0.5, 0.7, 0.3, 0.15)
+# Its share of the score falls as the usual author has more tokens.
+_TOKENS, _SHARES = (3000, 20_000), (0.6, 0.3)
 _RIVALS = 3
 # In deviations among the authors. One whose works are alike, or many, should fit a true text of theirs better.
 _FOR_ALIKE_WORKS, _FOR_MANY_WORKS = 0.5, 0.3
 
 
+def _usual_tokens(training: Training) -> float:
+    return float(np.median(np.bincount(training.labels, list(map(len, training.texts)))))
+
+
 def is_wanted(training: Training) -> bool:
-    tokens = np.bincount(training.labels, list(map(len, training.texts)))
-    return training.lens is not None and median(tokens.tolist()) < _PLENTY and len(training.texts) <= _MOST_TEXTS
+    return training.lens is not None and _usual_tokens(training) < _PLENTY and len(training.texts) <= _MOST_TEXTS
 
 
 @dataclass(frozen=True)
@@ -142,13 +145,6 @@ class _SideBySide:
         return {}
 
 
-def _loss(scores: Floats, trials: Trials) -> float:
-    chosen = trials.kinds == "document"
-    scores, truths, weights = scores[chosen], trials.authors[chosen], level_weights(trials.authors[chosen])
-    chances = tempered(scores, *fit_tempering(scores, truths, weights, 0.5 / (len(truths) + 1)))
-    return float(-weights @ np.log(chances[np.arange(len(truths)), truths] + 1e-9))
-
-
 def trained(training: Training, first_without: Callable[[int], Scorer]) -> tuple[dict[str, bytes], Record, Record]:
     """Its files and settings, and what is measured of the two opinions together."""
     assert training.lens
@@ -156,8 +152,7 @@ def trained(training: Training, first_without: Callable[[int], Scorer]) -> tuple
     trials = held_out_trials(training, lambda fold: _SideBySide(first_without(fold), fit(fold)))
     first, second, handicaps = np.split(trials.scores, 3, axis=1)
     units = np.array([1 / (scores[trials.kinds == "document"].std() + 1e-9) for scores in (first, second)])
-    losses = [_loss((1 - share) * units[0] * first + share * units[1] * second, trials) for share in _SHARES]
-    share = _SHARES[int(np.argmin(np.round(losses, 2)))]
+    share = float(np.interp(np.log(_usual_tokens(training)), np.log(_TOKENS), _SHARES))
     weights = (units * [1 - share, share]).round(6).tolist()
     trials = replace(trials, scores=weights[0] * first + weights[1] * second)
     profiles = fit(None)
