@@ -25,8 +25,11 @@ say "Did one person write both? The long story is in the ornate voice."
 show "stylo-unmask --table examples/known/ornate examples/long.txt"
 show "stylo-unmask --table examples/known/chatty examples/long.txt"
 
-say "The bundled verifier knows old novels. Of anything else, it says that it does not know."
-show "stylo-verify --table examples/known/chatty examples/disputed/1.txt"
+say "The same question of a short text, with a likelihood ratio."
+show "stylo-verify --table --known examples/known examples/disputed/1.txt"
+
+say "With no labels to go by, which texts belong together?"
+show "stylo-cluster --table examples/disputed"
 
 say "Why? Open build/demo/report.html in a browser."
 show "stylo-attribute -m build/demo/model --explain examples/disputed/1.txt | stylo-report -o build/demo/report.html"

@@ -146,7 +146,7 @@ MANUAL = {
     "and one more by each further writer up to 1,000.",
     "FIELDS": {
         "known, questioned": "The author, ids and token count of each side. `misfits` lists any known text that is "
-        "unlike the rest, and may be by someone else.",
+        "unlike the rest, and may be by someone else. `files` has each file's checksum and length.",
         "verdict": "same, different or undecided.",
         "reason": "Why it is undecided, and what to do next.",
         "value": "Above, below or exactly 0.5 to match the verdict, so the output is a valid PAN answers file.",
