@@ -127,7 +127,12 @@ def verify(
                 )
             yield answer
 
-    return results.run("verify", outputs, answers, items, verifier.signature, context)
+    def rests_on(record: dict[str, Any]) -> bytes:
+        return (context(record) if context else b"") + among.encode()
+
+    # An archive that is also the reference grows, and then --resume must work afresh and not refuse.
+    settings, _, among = verifier.signature.partition("|reference:")
+    return results.run("verify", outputs, answers, items, settings, rests_on)
 
 
 MANUAL = {

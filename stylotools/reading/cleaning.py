@@ -11,6 +11,7 @@ from stylotools.reading.surnames import surname
 
 # UTF-8 that was read as a Western code page. Only then is ftfy worth loading.
 _MOJIBAKE = re.compile("[Â-ô][\x80-\xbfŒ-ƒˆ˜–-›€™]|[\x80-\x9f]|‚Ä|√[^ ]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SOFT_HYPHEN = re.compile("\u00ad(?:[ \t]*\n\\s*)?")
 _LINE_END_HYPHEN = re.compile(r"[-‐][ \t]*\n[ \t\f]*([^\W\d_]+)")
@@ -23,7 +24,7 @@ _RARER_THAN_HALVES = 1.5
 def cleaned(text: str, dropped: Dropped, own_words: bool = False) -> str:
     if not text.isascii() and _MOJIBAKE.search(text):
         text = _mended(text)
-    text = without_transcribers(text, dropped)
+    text = without_transcribers(_COLOUR_CODE.sub("", text), dropped)
     text = without_apparatus(text, dropped) if own_words else text
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found.group()), text)
     return _dehyphenated(_SOFT_HYPHEN.sub("", text))

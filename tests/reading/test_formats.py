@@ -132,6 +132,7 @@ def test_a_pan_attribution_folder_never_trains_on_its_questioned_texts(tmp_path)
         ("a ﬁne sen\u00adtence, bro\u00ad\nken", "a fine sentence, broken"),
         ("Itâ€™s a cafÃ©.\nIRMÃ, naïve", "It’s a café.\nIRMÃ, naïve"),
         ("End of the Project Gutenberg era, he said.\n\nMore.", "End of the Project Gutenberg era, he said.\n\nMore."),
+        ("\x1b[1;32mGreen\x1b[0m words", "Green words"),
         ("She gave to Project Gutenberg.", "She gave to Project Gutenberg."),
         (
             "Legal\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\n\nProduced by Y\n\nThe book.\n"

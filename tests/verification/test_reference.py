@@ -93,3 +93,13 @@ def test_a_reference_of_another_kind_gives_no_ratio(verify_model):
     verifier = api.Verifier(verify_model, reference=LABELLED)
     answers = list(map(verifier, pairs(range(100, 105), genre=2)))
     assert all(each["log10_lr"] is None and "unlike the reference" in each["reason"] for each in answers)
+
+
+def test_resuming_with_a_grown_reference_gives_a_clean_runs_answers(verify_model, tmp_path):
+    def run(reference, *flags):
+        others = save(tmp_path / "r.jsonl", reference)
+        return stylo("verify", "-m", verify_model, "--reference", others, *flags, stdin=CASES[:1]).stdout
+
+    for reference in (LABELLED[:75:3], LABELLED[::3]):
+        run(reference, "--resume", "-o", tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == run(LABELLED[::3])
