@@ -62,10 +62,11 @@ def open_set() -> Iterator[list[object]]:
     pan12 = [f'"$CORPORA"/pan12/{part}.jsonl.gz' for part in ("train", "test-open")]
     for name, (known, questioned) in {"gutenberg": ["known.jsonl", "open.jsonl"], "pan12": pan12}.items():
         train_unseen(known) if name == "gutenberg" else shell(f"stylo-train attribute -qj2 {known} -o model")
-        found = shell(f"stylo-attribute -qj2 -m model --open-set {questioned} | stylo-score").record["documents"]
-        rates = found["open_set"]
-        shares = map(percent, [rates["candidates_declined"], rates["outsiders_caught"]])
-        yield [name, found["n"], rates["outsiders"], *shares, ranged(found)]
+        results = shell(f"stylo-attribute -qj2 -m model --open-set {questioned}").records
+        ours, others = ([each for each in results if bool(each["author"]) is own] for own in (True, False))
+        for rate in (0.1, 0.075, 0.05):  # what --false-alarm would do at each
+            shares = (mean(each.get("typicality", 0) < rate for each in own) for own in (ours, others))
+            yield [name, len(results), len(others), rate, *map(percent, shares)]
 
 
 def few_texts(split: str) -> Iterator[list[object]]:
@@ -168,7 +169,7 @@ if __name__ == "__main__":
             header = ["Corpus", "Segments", "With tails", "Documents", "ECE", "Training", "Memory", "Size"]
             table("Test sets", header, accuracy(parts))
         if "open-set" in parts:
-            header = ["Corpus", "Documents", "Outsiders", "Candidates declined", "Outsiders caught", "Right"]
+            header = ["Corpus", "Documents", "Outsiders", "Rate", "Candidates declined", "Outsiders caught"]
             table("--open-set", header, open_set())
         for part, split in (("few-texts", "test"), ("few-texts-dev", "dev")):
             if part in parts:

@@ -86,7 +86,7 @@ class Attributor:
 
     def _mixture(self, each: Floats, spans: list[Span]) -> Record:
         """Each author's share, if a run of segments is clearly another's. A stray segment or two is usual."""
-        if len(set(each.argmax(axis=1).tolist())) < 2 or len(spans) < 4:
+        if (np.bincount(each.argmax(axis=1)) > 1).sum() < 2:
             return {}
         lengths = [end - start for start, end in spans]
         gains = np.log(np.array(list(map(self.probabilities, each, lengths))) + 1e-9)
