@@ -31,7 +31,8 @@ lint: install
 lowest: install
 	$(PYTHON) -m venv --clear build/lowest
 	$(VENV)/bin/uv pip install --quiet --python build/lowest --resolution lowest-direct --editable ".[train,cluster,test]"
-	STYLO_FRESH=1 NUMBA_CACHE_DIR=$(CURDIR)/build/lowest/kernels $(ONE_THREAD) build/lowest/bin/pytest $(PYTEST_FLAGS)
+	build/lowest/bin/stylo-unmask examples/long.txt examples/long.txt >/dev/null
+	STYLO_FRESH=1 $(ONE_THREAD) build/lowest/bin/pytest $(PYTEST_FLAGS)
 
 manuals: install
 	$(VENV)/bin/python tools/manuals.py

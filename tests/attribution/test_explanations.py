@@ -18,6 +18,7 @@ def test_removing_an_attributions_evidence_moves_it_more_than_chance(model_by, a
     folder = model_by(arch)
     model, chunk = Model.load(folder), api.Chunker(folder, size=200)
     scorer = METHODS[arch].load().load(model)
+    scorer = getattr(scorer, "first", scorer)  # a second opinion is not explained
     texts = [chunk(example(f"disputed/{number}.txt"))[0] for number in range(1, 7)]
 
     def lead_of(rivals, text):

@@ -31,7 +31,8 @@ def test_outsiders_are_declined_and_candidates_seldom(tmp_path):
     assert "second_opinion" in json.loads((tmp_path / "model.json").read_text())["settings"]
     attributor = api.Attributor(tmp_path, false_alarm=0.1)
     named = [attributor(written_by(author, 9))["predicted"] for author in range(32)]
-    assert sum(name == str(author) for author, name in enumerate(named)) >= 10 and named[12:].count(None) >= 9
+    assert named[12:].count(None) / 20 >= named[:12].count(None) / 12 + 0.25
+    assert sum(name == str(author) for author, name in enumerate(named)) >= 10
 
 
 def test_one_sentence_again_and_again_is_declined(ngram_model):

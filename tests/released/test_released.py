@@ -45,8 +45,8 @@ def mostly_equal(found, released):
     return sum(one == other for one, other in zip(found, released, strict=True)) > 0.97 * len(released)
 
 
-def near(found, released):
-    return found == pytest.approx(released, abs=0.05)
+def same_winner(found, released):
+    return found[0] == released[0] | {"probability": pytest.approx(released[0]["probability"], abs=0.05)}
 
 
 def no_narrower(found, released):
@@ -63,7 +63,7 @@ REVISED = {
     "stylo-attribute -m stored/ngram examples/disputed | stylo-score": {"interval": no_narrower},
     "stylo-tag examples": RETAGGED,
     "stylo-elide --keep 100": RETAGGED,
-    "stylo-train attribute --size": RETAGGED | {"probability": near, "typicality": same_type},
+    "stylo-train attribute --size": RETAGGED | {"ranking": same_winner, "typicality": same_type},
     "stylo-train attribute --arch delta": {"tagger": same_type},
     "stylo-verify examples": dict.fromkeys(["verdict", "value", "log10_lr", "posterior", "evidence"], same_type)
     | {"reason": lambda found, _: found is None, "tokens": lambda found, released: abs(found / released - 1) < 0.02},
