@@ -60,6 +60,7 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
+        options.enable_mem_pattern = False  # it keeps a plan for each shape of input, and ours seldom repeat
         # A graph may name files that hold its weights; this leaves it none to find.
         options.add_session_config_entry("session.model_external_initializers_file_folder_path", os.devnull)
         settings = {}

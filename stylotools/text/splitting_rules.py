@@ -53,6 +53,8 @@ class SplittingRules:
         return cls(orjson.dumps({**searches, "specials": specials, "phrases": [p for p in phrases if len(p) > 1]}))
 
     def __call__(self, run: str) -> list[str]:
+        if self._plain_words and run.isascii() and run.isalpha() and run not in self._specials:
+            return [run]
         tokens = self.by_affixes(run)
         found = [
             (end - start, start)

@@ -7,12 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Protocol, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from stylotools.core.errors import MisuseError, StyloError
 from stylotools.core.models import Model
 from stylotools.text.normalise import normalise, pieces
+from stylotools.text.runs import RunTable
 from stylotools.text.splitting_rules import SplittingRules
 from stylotools.text.tokens import Offsets
 from stylotools.text.typography import levelled
@@ -22,17 +20,14 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _RULES = "tokeniser.json"
-_LAST_SPACE = 0x3000
-_IS_SPACE = np.array([chr(point).isspace() for point in range(_LAST_SPACE + 2)])
 # The search for affixes is quadratic in the length of a run without spaces.
 _LONGEST_RUN = 200
 _LARGEST_VOCABULARY = 150_000
-_MOST_RUNS = 170_000
 _ALIGNMENT_REACH = 200
 _MARKS = r"""[.,;:!?"'()\[\]_*“”‘’—–-]{0,6}"""
 _FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})").fullmatch
+_BEFORE_DASH = re.compile(rf"{_MARKS}[A-Za-z]+(?:-|[,;!?]?(?:--|—))(?!.*www)(?=[A-Za-z][A-Za-z-]*{_MARKS}$)").match
 _STAND_IN = "xqxq"
-_NO_TOKEN = -1
 
 
 class Splitter(Protocol):
@@ -46,7 +41,7 @@ class Tokeniser:
     def __init__(self, lang: str, split: Splitter, levels_typography: bool = False) -> None:
         self.lang, self._split, self.levels_typography = lang, split, levels_typography
         self.settings = {"lang": lang} | ({"typography": "levelled"} if levels_typography else {})
-        self._runs: _Runs | None = None
+        self._runs: tuple[WordTypes, RunTable] | None = None
 
     def levelling(self) -> "Tokeniser":
         return Tokeniser(self.lang, self._split, levels_typography=True)
@@ -79,28 +74,33 @@ class Tokeniser:
     def __call__(self, text: str) -> tuple[Strings, Offsets]:
         """The tokens, and where each starts in the text."""
         types, text = current_types(), levelled(text) if self.levels_typography else text
-        if self._runs is None or self._runs.types is not types:
-            self._runs = _Runs(types, self._split)
-        ids, starts = np.frombuffer(b"".join(map(self._runs.__getitem__, text.split())), np.int32).reshape(-1, 2).T
-        offsets = _run_starts(text).take((starts < 0).cumsum() - 1) + np.maximum(starts, ~starts)
-        real = slice(None) if ids.min(initial=0) != _NO_TOKEN else ids != _NO_TOKEN
-        return Strings(types, ids[real].copy()), offsets[real].astype(np.int32)
+        if (runs := self._runs) is None or runs[0] is not types:
+            runs = self._runs = types, RunTable(_RunSplitter(types, self._split))
+        ids, offsets = runs[1](text)
+        return Strings(types, ids), offsets
 
 
-class _Runs(dict[str, bytes]):
-    """For each run, the type and the start of each of its tokens. The first start is inverted, to mark the run."""
+class _RunSplitter:
+    """Gives the type and the start of each of a run's tokens."""
 
     def __init__(self, types: WordTypes, split: Splitter) -> None:
         self.types = types
-        self._split: Callable[[str], list[str]] = lru_cache(20_000)(split)
+        self._split: Callable[[str], list[str]] = lru_cache(5000)(split)
         self._frames = lru_cache(10_000)(self._frame)
         self._special_words = split.special_words if isinstance(split, SplittingRules) else None
 
-    def __missing__(self, run: str) -> bytes:
-        if len(self) >= _MOST_RUNS:
-            self.clear()
-        packed = self[run] = (self._framed(run) or self._in_full(run)).tobytes()
-        return packed
+    def __call__(self, run: str) -> "array[int]":
+        return self._framed(run) or self._compound(run) or self._in_full(run)
+
+    def _compound(self, run: str) -> "array[int] | None":
+        """An ordinary word before a dash splits from it as any such word would, and the rest is a run of its own."""
+        found = _BEFORE_DASH(run) if len(run) < _LONGEST_RUN else None
+        if not found or not (first := self._framed(found.group())):
+            return None
+        rest = self(run[found.end() :])
+        for start in range(1, len(rest), 2):
+            rest[start] += found.end()
+        return first + rest
 
     def _framed(self, run: str) -> "array[int] | None":
         """Most English runs are an ordinary word among marks, and split as any such word would."""
@@ -132,8 +132,6 @@ class _Runs(dict[str, bytes]):
                 tokens = self._split(piece[at : at + _LONGEST_RUN])
                 for token, start in zip(tokens, accumulate(map(len, tokens), initial=at), strict=False):
                     entries.extend((self.types[token], origins[start]))
-        entries = entries or array("i", [_NO_TOKEN, 0])
-        entries[1] = ~entries[1]
         return entries
 
 
@@ -160,14 +158,6 @@ def _blank(lang: str) -> "Language":
         if "E048" in str(error):
             raise MisuseError(f"spaCy has no language '{lang}'", "use a code such as en or de") from None
         raise StyloError(f"spaCy cannot tokenise '{lang}' yet: {error}") from None
-
-
-def _run_starts(text: str) -> NDArray[np.intp]:
-    points = np.frombuffer((" " + text).encode("utf-32-le", "surrogatepass"), np.uint32)
-    space = points <= ord(" ")
-    unusual = np.flatnonzero(points - np.uint32(ord(" ")) > ord("~") - ord(" "))
-    space[unusual] = _IS_SPACE.take(points[unusual], mode="clip")
-    return np.flatnonzero(space[:-1] & ~space[1:])
 
 
 def align(tokens: list[str], text: str) -> list[int]:

@@ -114,7 +114,7 @@ class TypeColumn:
         vars(self).update(state, _tables=WeakKeyDictionary())
 
     def __call__(self, strings: Strings) -> NDArray[Any]:
-        types, ids = strings.types, strings.ids
+        types, ids = strings.types, strings.ids.astype(np.intp)
         values, known = self._room_for(types)
         if not (seen := known.take(ids)).all():
             new = list(set(ids[~seen].tolist()))

@@ -2,13 +2,14 @@ import gzip
 import io
 
 import numpy as np
+import pytest
 from arrays import ENGLISH
 from support import CORPORA, EXAMPLES, example, needs_corpora, stylo, voice
 
 from stylotools import api
 from stylotools.core.models import Model
 from stylotools.runtime.onnx_session import Graph
-from stylotools.text import tokenise, word_types
+from stylotools.text import runs, word_types
 from stylotools.text.tagging import cnn
 from stylotools.text.word_types import Strings
 
@@ -73,11 +74,14 @@ def test_the_exported_tagger_equals_the_network():
     assert found.tolist() == network(types[tokens][None])[0].argmax(1)[asked].tolist()
 
 
-def test_full_caches_change_no_tag(monkeypatch):
+@pytest.mark.parametrize(
+    ("module", "limit"),
+    [(word_types, "MOST_TYPES"), (runs, "_MOST_RUNS"), (runs, "_SLOT_BITS"), (runs, "_RUNS_AT_ONCE")],
+)
+def test_full_caches_change_no_tag(monkeypatch, module, limit):
     texts = [voice(name) for name in ("plain", "ornate", "plain")]
     expected = list(map(api.Tagger(), texts))
-    monkeypatch.setattr(word_types, "MOST_TYPES", 10)
-    monkeypatch.setattr(tokenise, "_MOST_RUNS", 10)
+    monkeypatch.setattr(module, limit, 5)
     assert list(map(api.Tagger(), texts)) == expected
 
 

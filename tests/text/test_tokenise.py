@@ -1,8 +1,10 @@
 """The tokeniser, against spaCy's."""
 
 import random
+import re
 import textwrap
 import unicodedata
+from array import array
 
 import pytest
 from arrays import split
@@ -10,7 +12,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import example, voice
 
+from stylotools.text.runs import RunTable
 from stylotools.text.tokenise import Tokeniser
+from stylotools.text.word_types import WordTypes
 
 
 def blank(lang):
@@ -38,6 +42,22 @@ def test_offsets_rise_within_any_text(text):
     tokens, offsets = split(text)
     assert len(tokens) == len(offsets) and all(tokens) and offsets == sorted(offsets)
     assert all(not text[offset].isspace() for offset in offsets)
+
+
+@given(st.lists(st.text("a\0é𝔸\ud800 \n\u2003\x85\x1c", max_size=24) | st.text("ab", min_size=14, max_size=18)))
+def test_the_table_finds_the_runs_that_python_does(parts):
+    forms, text = WordTypes(), " ".join(parts)
+    table = RunTable(lambda run: array("i", [forms[run], 0]))
+    for _ in range(2):
+        ids, offsets = table(text)
+        assert [forms.forms[number] for number in ids] == text.split()
+        assert offsets.tolist() == [found.start() for found in re.finditer(r"\S+", text)]
+
+
+def test_compounds_split_as_spacy_does():
+    draw, parts = random.Random(0), ["word", "Word", "not", "a", "www", "-", "-", "--", "—", *",!.'\"("]
+    text = " ".join("word" + "".join(draw.choices(parts, k=draw.randint(2, 5))) for _ in range(10_000))
+    assert split(text) == split(text, Tokeniser.of_pipeline(blank("en")))
 
 
 MARKS = ".,;:!?\"'()[]_*“’—-/$%<=8D@"

@@ -26,7 +26,7 @@ _UNSETTLED = -1
 _REPEATS = re.compile(r"(.)\1\1+")
 _ASCII_SHAPES = str.maketrans(string.ascii_letters + string.digits, "x" * 26 + "X" * 26 + "d" * 10)
 # A processor is quickest on what fits its cache, and a GPU on large batches.
-_WINDOWS = {"cpu": 2048, "cuda": 65_536}
+_WINDOWS = {"cpu": 3000, "cuda": 65_536}
 
 
 @lru_cache(5000)
