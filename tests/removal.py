@@ -28,3 +28,10 @@ def falls(score, document, places):
     draw, everywhere = random.Random(0), range(len(document["tokens"]))
     by_chance = mean(score(less(document, draw.sample(everywhere, len(places)))) for _ in range(10))
     return score(document) - np.array([score(less(document, places)), by_chance])
+
+
+def falls_by_stretch(score, document, places):
+    """The same for a stretch, beside the others of its length: scattered tokens would break far more n-grams."""
+    starts = range(0, len(document["tokens"]) - len(places) + 1, 10)
+    by_chance = mean(score(less(document, range(start, start + len(places)))) for start in starts)
+    return score(document) - np.array([score(less(document, places)), by_chance])

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import pytest
 from arrays import as_prepared
-from removal import falls, places_of
+from removal import falls, falls_by_stretch, places_of
 from support import example, stylo
 
 from stylotools import api
@@ -34,6 +34,6 @@ def test_removing_an_attributions_evidence_moves_it_more_than_chance(model_by, a
         best = why["passages"][0]
         inside = [at for at, offset in enumerate(text["offsets"]) if best["start"] <= offset < best["end"]]
         by_patterns.append(falls(lead, text, places_of(text, why["for"])))
-        by_passage.append(falls(lead, text, inside))
+        by_passage.append(falls_by_stretch(lead, text, inside))
     for evidence, chance in np.mean([by_patterns, by_passage], axis=1):
         assert evidence > 1.2 * max(0, chance)
