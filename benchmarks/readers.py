@@ -1,4 +1,4 @@
-"""Reading mixed files: python benchmarks/reading.py
+"""Reading mixed files: python benchmarks/readers.py
 
 They are the tests' random prose among furniture, of about 800 words, with every format as often as any other.
 """
