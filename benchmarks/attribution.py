@@ -153,6 +153,7 @@ def ablation(names: list[str]) -> Iterator[list[object]]:
         "No triples": {"blocks": {name: block for name, block in BLOCKS.items() if "triple" not in name}},
         "Raw counts": {"count_power": 1},
         "No evenness weight": {"evenness_power": 0},
+        "All n-grams trusted alike": {"block_trust": {}, "spread_power": 0},
         "No levelling of authors": {"levelling": 0},
         "2,000 features a block": {"per_block": 2000},
     }

@@ -28,9 +28,10 @@ def test_the_dual_solution_is_scikit_learns_ridge():
     from sklearn.model_selection import cross_val_predict
 
     rows, labels = np.random.default_rng(0).random((30, 50), np.float32), np.repeat([0, 1, 2], [5, 10, 15])
-    works = np.arange(30) // 5
-    weights, mean = ridge.Ridge(sparse.csr_array(rows), np.stack([labels, 0 * labels, works]), 0.1, 0).weights()
+    about, trust = np.stack([labels, 0 * labels, np.arange(30) // 5]), np.linspace(0.5, 2, 50, dtype=np.float32)
+    weights, mean = ridge.Ridge(sparse.csr_array(rows), trust, about, 0.1, 0).weights()
     assert mean == pytest.approx(np.mean([rows[labels == each].mean(axis=0) for each in range(3)], axis=0), abs=1e-5)
+    rows, mean, weights = rows * trust, mean * trust, weights / trust[:, None]
     targets, shares = np.eye(3)[labels] - 1 / 3, 10 / np.bincount(labels)[labels]
     reference = SklearnRidge(0.1 * np.average(((rows - mean) ** 2).sum(axis=1), weights=shares), fit_intercept=False)
     left_out = cross_val_predict(reference, rows, targets, cv=6, params={"sample_weight": shares})
@@ -45,7 +46,9 @@ def test_pooling_a_large_corpus_keeps_folds_apart(monkeypatch):
     rows = np.random.default_rng(0).random((40, 9), np.float32)
     spoiled = np.where(folds[:, None] == 1, 7 * rows[::-1], rows)
     first, second = (
-        ridge.Ridge(sparse.csr_array(each), np.stack([labels, folds, np.arange(40)]), 0.1, 0).weights(1)[0]
+        ridge.Ridge(
+            sparse.csr_array(each), np.ones(9, np.float32), np.stack([labels, folds, np.arange(40)]), 0.1, 0
+        ).weights(1)[0]
         for each in (rows, spoiled)
     )
     assert first == pytest.approx(second, abs=1e-5)

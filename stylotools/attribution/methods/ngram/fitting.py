@@ -16,7 +16,7 @@ from stylotools.attribution.validation import validated
 from stylotools.attribution.vocabulary import Rows, Vocabulary, entry_of
 from stylotools.core.models import pack_array
 from stylotools.features.folds import work_numbers
-from stylotools.features.ngrams import PACKED_BITS, Block, NgramIndex, spread
+from stylotools.features.ngrams import PACKED_BITS, Block, NgramIndex, block_of, spread
 from stylotools.text.tokens import Prepared
 
 BLOCKS: dict[str, Block] = {
@@ -27,6 +27,7 @@ BLOCKS: dict[str, Block] = {
     "word triple": (("commonest", 0), ("commonest", 1), ("commonest", 2)),
     "tag triple": (("tag", 0), ("tag", 1), ("tag", 2)),
 }
+_BLOCK_TRUST = {"word with its tag": 1.6, "word triple": 0.7}
 _VIEW_SIZES = {"common": 2000, "commonest": 1000}
 _COUNT_CAP = 4095
 _MOST_RATES = 500_000
@@ -41,6 +42,8 @@ class Recipe:
     count_power: float = 0.25
     evenness_power: float = 1.5
     rarity_power: float = 0.5
+    block_trust: Mapping[str, float] = field(default_factory=_BLOCK_TRUST.copy)
+    spread_power: float = 0.25
     penalty: float = 0.05
     levelling: float = 0.6
 
@@ -55,7 +58,9 @@ def fit(training: Training, recipe: Recipe) -> Fitted:
     features = NgramFeatures(views, *_chosen(views, passages, recipe), damping_of(settings))
     about = np.stack([training.labels, training.folds, work_numbers(training.texts)])
     about = np.repeat(about, list(map(len, parts)), axis=1)
-    ridge = Ridge(_matrix(features, passages), about, recipe.penalty, recipe.levelling)
+    matrix = _matrix(features, passages)
+    ridge = Ridge(matrix, _trust(features, matrix, recipe), about, recipe.penalty, recipe.levelling)
+    del matrix  # a large corpus is pooled into a smaller one
 
     def scorer_without(fold: int) -> NgramScorer:
         weights, usual = ridge.weights(fold)
@@ -123,6 +128,13 @@ def _matrix(features: NgramFeatures, passages: list[Rows]) -> sparse.csr_array:
     starts = starts.astype(np.int32) if starts[-1] < 2**31 else starts
     shape = len(passages), len(features.index)
     return sparse.csr_array((np.concatenate(values), np.concatenate(columns), starts), shape)
+
+
+def _trust(features: NgramFeatures, matrix: sparse.csr_array, recipe: Recipe) -> NDArray[np.float32]:
+    """What most passages have carries over to a new work better than what few have."""
+    by_block = np.array([recipe.block_trust.get(name, 1) for name in recipe.blocks])
+    held_by = np.bincount(matrix.indices, minlength=matrix.shape[1]) / matrix.shape[0]
+    return np.asarray(by_block[block_of(features.index.keys)] * (held_by + 0.05) ** recipe.spread_power, np.float32)
 
 
 def _rates(

@@ -36,9 +36,14 @@ def _pooled(rows: sparse.csr_array, about: Numbers) -> tuple[sparse.csr_array, N
 
 
 class Ridge:
-    """`about` has three rows: the author, fold and work of each of `rows`."""
+    """`about` has three rows: the author, fold and work of each of `rows`.
 
-    def __init__(self, rows: sparse.csr_array, about: Numbers, penalty: float, levelling: float) -> None:
+    A column's weight is penalised by the inverse square of its `trust`. `rows` is scaled in place, to save memory.
+    """
+
+    def __init__(self, rows: sparse.csr_array, trust: Matrix, about: Numbers, penalty: float, levelling: float) -> None:
+        rows.data *= trust[rows.indices]
+        self._trust = trust
         self._rows, (self._labels, self._folds, self._works) = _pooled(rows, about)
         self._gram = gram_matrix(self._rows)
         self._penalty, self._levelling = penalty, levelling
@@ -65,7 +70,8 @@ class Ridge:
         # Along the mean and not as an intercept, so that the offset shrinks with the scores of a short text.
         weights -= np.outer(mean, offsets / (mean @ mean))
         weights /= (lengths / lengths.mean()) ** self._levelling
-        return weights, mean
+        weights *= self._trust[:, None]
+        return weights, mean / self._trust
 
 
 def _left_out(inverse: Matrix, duals: Matrix, targets: Matrix, works: Numbers) -> Matrix:
