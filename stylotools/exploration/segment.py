@@ -13,11 +13,12 @@ from stylotools.core.errors import RecordError
 from stylotools.core.models import Model
 from stylotools.core.records import Record, refuse_overwriting, signature
 from stylotools.exploration.changes import BLOCK, FEWEST_BLOCKS, Blocks, sharpest
+from stylotools.exploration.cohesion import cohesion
 from stylotools.exploration.styles import Styles
 from stylotools.features.calibration import Floats, Numbers, between_rows
 from stylotools.text.sentences import paragraph_starts, sentence_starts
 from stylotools.text.tokens import Prepared
-from stylotools.text.word_types import IS_WORD
+from stylotools.text.word_types import IS_WORD, LOWER_CASE
 from stylotools.verification.population import Population
 
 _OPENING_WORDS, _PROFILE_POINTS = 8, 400
@@ -25,6 +26,8 @@ _SMALLEST_BLOCK, _MOST_SENTENCES = 10, 150
 _RESULT_FIELDS = ("segments", "shares", "unattributed", "reason", "profile")
 # A model judges windows of so many tokens, so far apart. A change of hand costs this much log probability.
 _WINDOW, _STEP, _CHANGE_COST = 900, 100, 6.0
+# In placing a change, as log likelihoods: what a usual sentence's lead counts for, and the start of a paragraph.
+_SENTENCE_LEAD, _PARAGRAPH = 0.5, 2.0
 
 
 def _record(text: Prepared, edges: list[int], about: list[Record], signed: str) -> Record:
@@ -172,12 +175,13 @@ class ByCandidates:
         return np.asarray(np.average(each, axis=0, weights=np.sqrt(np.diff(spans)[:, 0])))
 
     def _at_sentence_ends(self, text: Prepared, edges: list[int]) -> list[int]:
-        """Each change moves to where the sentences stop scoring like those before, and score like those after."""
+        """Each change moves to where the vocabulary breaks, and the sentences begin to score like those after."""
         starts, paragraphs, moved = sentence_starts(text), paragraph_starts(text), [0]
+        words = LOWER_CASE.of(text.elided).distinct()[1]
         for edge, following in pairwise(edges[1:]):
             if not moved[-1] < edge < following:
                 continue
-            reach = min(_WINDOW, (edge - moved[-1]) // 2, (following - edge) // 2)
+            reach = min(_WINDOW, (edge - moved[-1]) * 2 // 3, (following - edge) * 2 // 3)
             cuts = _near(starts, edge, reach, moved[-1], len(text))
             if len(cuts) > 1:
                 before, after = (
@@ -185,7 +189,9 @@ class ByCandidates:
                 )
                 each, _ = self.attributor.scorer.scores(text, list(pairwise(cuts.tolist())))
                 leads = (each - (before + after) / 2) @ (before - after) * np.sqrt(np.diff(cuts))
-                gains = np.append(0, leads.cumsum()) + np.abs(leads).mean() * np.isin(cuts, paragraphs)
+                gains = _SENTENCE_LEAD * np.append(0, leads.cumsum()) / (np.abs(leads).mean() + 1e-12)
+                gains += cohesion(words[moved[-1] : following])[cuts - moved[-1]]
+                gains += _PARAGRAPH * np.isin(cuts, paragraphs)
                 cuts = cuts[[gains.argmax()]]
             moved += cuts.tolist()
         return [*moved, len(text)]

@@ -9,6 +9,7 @@ from support import ROOT, example, stylo, voice
 
 from stylotools import api
 from stylotools.attribution.hands import best_path
+from stylotools.exploration.cohesion import cohesion
 
 ORNATE, CHATTY = example("long.txt")[:9000].rpartition(". ")[0] + ".", voice("chatty")[:7000].rpartition(". ")[0] + "."
 SPLICE = f"{ORNATE} {CHATTY}"
@@ -62,6 +63,23 @@ def test_the_best_path_is_the_best_of_all():
     paths = product(range(3), repeat=7)
     best = max(paths, key=lambda path: gains[range(7), path].sum() - 0.8 * np.count_nonzero(np.diff(path)))
     assert tuple(best_path(gains, 0.8)) == best
+
+
+def test_cohesion_is_scipys_dirichlet_multinomial_and_peaks_at_the_break():
+    from scipy.special import gammaln
+    from scipy.stats import dirichlet_multinomial
+
+    draw = np.random.default_rng(0)
+    words = np.append(draw.integers(0, 20, 200), draw.integers(15, 35, 300))
+    prior, found = np.bincount(words).astype(float), cohesion(words)
+    for cut in (1, 200, 431):
+        expected = 0
+        for side in np.split(words, [cut]):
+            counts = np.bincount(side, minlength=35)
+            orders = gammaln(len(side) + 1) - gammaln(counts + 1).sum()
+            expected += dirichlet_multinomial.logpmf(counts, prior, len(side)) - orders
+        assert found[cut] == pytest.approx(expected)
+    assert abs(found.argmax() - 200) <= 2
 
 
 def test_the_thresholds_were_set_in_the_bundled_space():
