@@ -28,10 +28,6 @@ class GraphBuilder:
     def integers(self, *values: int) -> str:
         return self.constant(values, np.int64)
 
-    def halved(self, value: ArrayLike) -> str:
-        """A float32 constant stored in half the space. The runtime widens it once, on loading."""
-        return self.op("Cast", self.constant(value, np.float16), to=onnx.TensorProto.FLOAT)
-
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
         name = f"n{len(self._nodes)}"
         self._nodes.append(onnx.helper.make_node(kind, inputs, [name], **attributes))

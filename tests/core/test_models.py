@@ -25,7 +25,7 @@ def edit(folder, **changes):
         (lambda folder: edit(folder, format=FORMAT + 1), "upgrade stylotools"),
         (lambda folder: edit(folder, labels=["a", "b", "c"]), "changed after training"),
         (lambda folder: (folder / "model.json").write_text("{"), "not valid JSON"),
-        (lambda folder: (folder / "model.onnx").write_bytes(b"cut"), "does not match its checksum"),
+        (lambda folder: (folder / "vocabulary.json").write_bytes(b"cut"), "does not match its checksum"),
         (lambda folder: (folder / "words.txt").unlink(), "words.txt is missing"),
     ],
 )

@@ -11,11 +11,12 @@ from torch.nn import functional
 from stylotools import api
 from stylotools.attribution.methods.cnn.fitting import unbiased_accuracy
 from stylotools.attribution.methods.cnn.network import PaperNetwork
-from stylotools.attribution.methods.cnn.scoring import graph_inputs
+from stylotools.attribution.methods.cnn.tables import TableNetwork, peaks
 from stylotools.attribution.methods.cnn.vectors import read_vectors
 from stylotools.attribution.probabilities import by_vote
 from stylotools.attribution.vocabulary import Vocabulary, segment
 from stylotools.core.errors import StyloError
+from stylotools.core.models import Model
 from stylotools.runtime.onnx_session import Graph
 
 WORDS, TAGS = 40, 6
@@ -59,11 +60,18 @@ def test_table_lookup_gives_conv1ds_scores_and_gradients(network, segments):
     torch.testing.assert_close(*results, atol=1e-5, rtol=1e-5)
 
 
-def test_the_exported_graph_gives_conv1ds_probabilities(network, segments):
-    graph = Graph(network.export())
-    for rows in segments:
-        expected = by_conv1d(network, rows).softmax(dim=0).detach().numpy()
-        np.testing.assert_allclose(graph(**graph_inputs([rows]))[0], expected, atol=1e-5)
+def test_the_exported_tables_give_conv1ds_probabilities(network, segments):
+    segments = [segments[0][:, ::-1].copy(), *segments]  # two of one length make a batch
+    expected = [by_conv1d(network, rows).softmax(dim=0).detach().numpy() for rows in segments]
+    exported = TableNetwork(Model.create("attribute", {}, network.export()))
+    np.testing.assert_allclose(exported(segments), expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("length", [3, 17, 18, 200])
+def test_the_gpus_graph_finds_the_peaks_that_the_processor_does(network, length):
+    draw = np.random.default_rng(0)
+    given = {"tables": draw.standard_normal((6, 50, 100), np.float32), "tokens": draw.integers(0, 50, (4, length))}
+    np.testing.assert_allclose(Graph(network.export()["peaks.onnx"])(**given), peaks(**given), atol=1e-5)
 
 
 def test_a_word_never_seen_reads_as_its_tag():

@@ -55,7 +55,7 @@ def fit(training: Training) -> Fitted:
         "best_epoch_accuracy": round(float(right[epoch - 1].mean()), 4),
     }
     return Fitted(
-        {"model.onnx": network.cpu().export(), **vocabulary.contents()},
+        network.cpu().export() | vocabulary.contents(),
         {"epochs": settings["epochs"], "seed": training.seed, "pretrained_words": pretrained},
         {
             "valid_for": {"segment_tokens": [min(lengths), max(lengths)]},

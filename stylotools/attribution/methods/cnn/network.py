@@ -6,7 +6,6 @@ without autograd and only they are recomputed with it.
 """
 
 from collections.abc import Sequence
-from functools import partial, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -14,15 +13,14 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from stylotools.attribution.methods.cnn.scoring import WIDTHS
+from stylotools.attribution.methods.cnn.tables import FIRST_TABLES, WIDTHS
 from stylotools.attribution.vocabulary import Rows
+from stylotools.core.models import pack_array
 from stylotools.runtime.graphs import GraphBuilder
 from stylotools.runtime.kernels import kernel
 
 FILTERS = 100
 DROPOUT = 0.5
-# The runtime pools with vector instructions only if the channels are a multiple of 16.
-_PADDED_FILTERS = 112
 
 
 @kernel
@@ -102,31 +100,30 @@ class PaperNetwork(nn.Module):
         return scores
 
     @torch.no_grad()
-    def export(self) -> bytes:
-        """The file holds embeddings and filters; the runtime multiplies them into tables as it loads."""
-        graph = GraphBuilder()
-        words, tags = (graph.input(name, np.int32, ["kinds"]) for name in ("words", "tags"))
-        tokens = graph.input("tokens", np.int32, ["segments", "tokens"])
-        embeddings = graph.halved(self.embeddings.numpy())
-        peaks = []
-        for word_filters, tag_filters in zip(self.word_filters, self.tag_filters, strict=True):
-            width, terms = len(word_filters), []
-            for place in range(width):
-                word_table = graph.op("MatMul", embeddings, graph.constant(_widened(word_filters[place].T)))
-                tag_table = graph.constant(_widened(_tag_table(tag_filters)[:, place]))
-                table = graph.op("Add", graph.op("Gather", word_table, words), graph.op("Gather", tag_table, tags))
-                terms.append(graph.op("Gather", table, graph.rows(tokens, place, width - 1 - place, axis=1)))
-            image = graph.op("Unsqueeze", reduce(partial(graph.op, "Add"), terms), graph.integers(1))
-            highest = graph.op("GlobalMaxPool", graph.op("Transpose", image, perm=[0, 3, 1, 2]))
-            peaks.append(graph.op("Gather", graph.op("Flatten", highest), graph.integers(*range(FILTERS)), axis=1))
-        pooled = graph.op("Add", graph.op("Concat", *peaks, axis=1), graph.constant(self.bias.numpy()))
-        weights, bias = graph.constant(self.output.weight.numpy().T), graph.constant(self.output.bias.numpy())
-        scores = graph.op("Gemm", graph.op("Relu", pooled), weights, bias)
-        return graph.finish(graph.op("Softmax", scores), np.float32, ["segments", self.output.out_features])
+    def export(self) -> dict[str, bytes]:
+        """Embeddings and filters are stored apart, as their product can be much larger."""
+        arrays = {
+            "embeddings": self.embeddings.half(),
+            "filters": torch.cat(list(self.word_filters)).transpose(1, 2),
+            "tag_tables": torch.cat([_tag_table(each) for each in self.tag_filters], dim=1).transpose(0, 1),
+            "bias": self.bias,
+            "output": torch.vstack([self.output.weight.T, self.output.bias]),
+        }
+        files = {f"{name}.npy": pack_array(array.contiguous().numpy()) for name, array in arrays.items()}
+        return files | {"peaks.onnx": _peaks_graph()}
 
 
-def _widened(table: Tensor) -> NDArray[np.float32]:
-    return nn.functional.pad(table, (0, _PADDED_FILTERS - FILTERS)).numpy()
+def _peaks_graph() -> bytes:
+    graph, peaks = GraphBuilder(), []
+    tables = graph.input("tables", np.float32, [sum(WIDTHS), "kinds", FILTERS])
+    tokens = graph.input("tokens", np.int64, ["segments", "tokens"])
+    for width, first in zip(WIDTHS, FIRST_TABLES, strict=True):
+        terms = []
+        for place in range(width):
+            table = graph.op("Gather", tables, graph.constant(first + place, np.int64))
+            terms.append(graph.op("Gather", table, graph.rows(tokens, place, width - 1 - place, axis=1)))
+        peaks.append(graph.op("ReduceMax", graph.op("Sum", *terms), graph.integers(1), keepdims=0))
+    return graph.finish(graph.op("Concat", *peaks, axis=1), np.float32, ["segments", len(WIDTHS) * FILTERS])
 
 
 def _tag_table(tag_filters: Tensor) -> Tensor:

@@ -1,11 +1,11 @@
 """Scoring with the paper's CNN, and explaining it by blanking."""
 
 from collections import Counter
-from itertools import groupby
 
 import numpy as np
 
 from stylotools.attribution.method import Rivals
+from stylotools.attribution.methods.cnn.tables import TableNetwork
 from stylotools.attribution.vocabulary import Rows, Vocabulary, segment
 from stylotools.core.models import Model
 from stylotools.core.records import Record
@@ -14,36 +14,27 @@ from stylotools.features.explanation import for_and_against, passages, per_thous
 from stylotools.runtime.onnx_session import Graph
 from stylotools.text.tokens import Prepared, Span
 
-WIDTHS = (1, 2, 3)
-# A processor is quickest on what fits its cache, and a GPU on large batches.
-_BATCH_TOKENS = {"cpu": 6000, "cuda": 200_000}
 _MOST_SEGMENTS, _MOST_WORDS, _BLANKED_TOKENS = 6, 120, 25
 
 
-def graph_inputs(batch: list[Rows]) -> dict[str, Rows]:
-    """Equally long segments as their distinct words with their tags, and each token's place among those."""
-    words, tags = np.array(batch).swapaxes(0, 1)
-    kinds, places = np.unique(words * (tags.max() + 1) + tags, return_inverse=True)
-    words, tags = np.divmod(kinds, tags.max() + 1)
-    return {"words": words, "tags": tags, "tokens": places.reshape(len(batch), -1).astype(np.int32)}
+class _Format1Network:
+    """One graph holds it all, and takes a segment at a time."""
+
+    def __init__(self, model: Model) -> None:
+        self._graph = Graph(model.files["model.onnx"], model.device)
+
+    def __call__(self, segments: list[Rows]) -> Floats:
+        return np.array([self._graph(words=words, tags=tags)[0] for words, tags in segments], float)
 
 
 class PaperCnn:
     def __init__(self, model: Model) -> None:
         self.vocabulary = Vocabulary.of(model)
-        self._graph = Graph(model.files["model.onnx"], model.device)
-        self._batch_tokens = _BATCH_TOKENS[model.device] if model["format"] > 1 else None
+        self._network = _Format1Network(model) if model["format"] == 1 else TableNetwork(model)
 
     def probabilities(self, rows: Rows, spans: list[Span]) -> Floats:
         """One row per span, one column per author."""
-        segments = [segment(rows, span) for span in spans]
-        if self._batch_tokens is None:  # the graph of format 1 takes one segment
-            return np.array([self._graph(words=words, tags=tags)[0] for words, tags in segments], float)
-        found = []
-        for length, group in groupby(segments, lambda each: each.shape[1]):
-            alike, size = list(group), max(1, self._batch_tokens // length)
-            found += [self._graph(**graph_inputs(alike[at : at + size])) for at in range(0, len(alike), size)]
-        return np.concatenate(found, dtype=float)
+        return self._network([segment(rows, span) for span in spans])
 
     def scores(self, text: Prepared, spans: list[Span]) -> tuple[Floats, Floats]:
         each = self.probabilities(self.vocabulary.rows(text), spans)

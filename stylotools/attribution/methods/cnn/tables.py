@@ -1,0 +1,67 @@
+"""A trained CNN as tables: what each word and each tag adds to every filter, at each place in the filter's window."""
+
+from functools import cached_property
+from itertools import accumulate, groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stylotools.attribution.vocabulary import Rows
+from stylotools.core.models import Model
+from stylotools.features.calibration import Floats, Numbers
+from stylotools.runtime.onnx_session import Graph
+
+Values = NDArray[np.float32]
+
+WIDTHS = (1, 2, 3)
+# The tables of all widths are stacked. This is where each width's begin.
+FIRST_TABLES = tuple(accumulate(WIDTHS[:-1], initial=0))
+# A processor is quickest on what fits its cache, and a GPU on large batches.
+_BATCH_TOKENS = {"cpu": 6000, "cuda": 200_000}
+# NumPy finds maxima quickly only along long rows, so this many windows are laid side by side.
+_ABREAST = 16
+
+
+def peaks(tables: Values, tokens: Numbers) -> Values:
+    """Each filter's highest value in each segment. `tokens` has a row for each segment, and indexes the tables."""
+    found, filters = [], tables.shape[2]
+    for own in tokens:
+        for width, first in zip(WIDTHS, FIRST_TABLES, strict=True):
+            places = np.flatnonzero(np.bincount(own)) if width == 1 else own
+            windows = len(places) - width + 1
+            starts = np.minimum(np.arange(windows + -windows % _ABREAST), windows - 1)
+            sums = tables[first].take(places.take(starts), axis=0)
+            for place in range(1, width):
+                sums += tables[first + place].take(places[place:].take(starts), axis=0)
+            found.append(sums.reshape(-1, _ABREAST * filters).max(axis=0))
+    return np.asarray(np.reshape(found, (-1, _ABREAST, filters)).max(axis=1).reshape(len(tokens), -1))
+
+
+class TableNetwork:
+    """Gives a row of probabilities for each segment. The model's graph does the work of `peaks` on a GPU."""
+
+    def __init__(self, model: Model) -> None:
+        self._model, self._tag_tables = model, model.array("tag_tables.npy")
+        self._bias, self._output = (model.array(f"{name}.npy").astype(float) for name in ("bias", "output"))
+        self._peaks = peaks if model.device == "cpu" else Graph(model.files["peaks.onnx"], model.device)
+
+    @cached_property
+    def _word_tables(self) -> Values:
+        return np.asarray(self._model.array("embeddings.npy").astype(np.float32) @ self._model.array("filters.npy"))
+
+    def __call__(self, segments: list[Rows]) -> Floats:
+        found = []
+        for length, group in groupby(segments, lambda each: each.shape[1]):
+            alike, size = list(group), max(1, _BATCH_TOKENS[self._model.device] // length)
+            found += [self._pooled(alike[at : at + size]) for at in range(0, len(alike), size)]
+        scores = np.maximum(np.concatenate(found) + self._bias, 0) @ self._output[:-1] + self._output[-1]
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+    def _pooled(self, batch: list[Rows]) -> Values:
+        """Word and tag are added once for each distinct pair of them."""
+        (words, tags), tag_count = np.array(batch).swapaxes(0, 1), self._tag_tables.shape[1]
+        kinds, places = np.unique(words * tag_count + tags, return_inverse=True)
+        tables = self._word_tables.take(kinds // tag_count, axis=1)
+        tables += self._tag_tables.take(kinds % tag_count, axis=1)
+        return self._peaks(tables=tables, tokens=places.reshape(len(batch), -1))
