@@ -19,6 +19,7 @@ PACKED_BITS = 20
 _BLOCK_SHIFT = 60
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _SHARED_SLOT = -2
+_QUICKLY_SEARCHED = 500
 
 
 def hashed(views: Views, block: Block) -> Keys:
@@ -82,6 +83,7 @@ class NgramIndex:
     """A model's n-grams. A feature is a place in `keys`, which are sorted and so grouped by block."""
 
     keys: Keys
+    multiplier: np.uint64 = _ODD
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -96,22 +98,35 @@ class NgramIndex:
         slots[used[claims > 1]] = _SHARED_SLOT
         return slots
 
+    @cached_property
+    def _crowded(self) -> tuple[Numbers, "NgramIndex"]:
+        """The features that share a slot, and a table for them alone."""
+        features = np.flatnonzero(self._slots.take(self._slot_of(self.keys)) == _SHARED_SLOT)
+        return features, NgramIndex(self.keys[features], np.uint64(int(self.multiplier) * int(_ODD) % 2**64))
+
     @property
     def _bits(self) -> int:
         return len(self.keys).bit_length() + 3
 
     def _slot_of(self, keys: Keys) -> NDArray[np.int64]:
-        return ((keys * _ODD) >> np.uint64(64 - self._bits)).view(np.int64)
+        return ((keys * self.multiplier) >> np.uint64(64 - self._bits)).view(np.int64)
 
     def features(self, keys: Keys) -> NDArray[np.int32]:
         """Each key's feature, or UNKNOWN."""
         features = self._slots.take(self._slot_of(keys))
         unsure = np.flatnonzero(features == _SHARED_SLOT)
-        features[unsure] = self.keys.searchsorted(keys.take(unsure))
+        if len(unsure):
+            crowded, index = self._crowded
+            find = index.features if _QUICKLY_SEARCHED < len(index) < len(self) else index.keys.searchsorted
+            features[unsure] = crowded.take(find(keys.take(unsure)), mode="clip")
         return np.where(self.keys.take(features, mode="clip") == keys, features, UNKNOWN)
 
     def counts(self, keys: Keys) -> tuple[NDArray[np.int32], Numbers]:
         """The features that occur among the keys, and how often."""
-        features, counts = tally(self.features(keys))
-        unknown = int(len(features) > 0 and features[0] == UNKNOWN)
-        return features[unknown:], counts[unknown:]
+        return tally_known(self.features(keys))
+
+
+def tally_known(features: NDArray[np.int32]) -> tuple[NDArray[np.int32], Numbers]:
+    features, counts = tally(features)
+    unknown = int(len(features) > 0 and features[0] == UNKNOWN)
+    return features[unknown:], counts[unknown:]

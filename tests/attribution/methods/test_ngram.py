@@ -63,3 +63,13 @@ def test_a_model_is_scored_by_its_own_blocks_and_damping(known, tmp_path, monkey
     result = api.Attributor(tmp_path, explain=True)(known[0])
     assert result["predicted"] == known[0]["author"]
     assert {each["kind"] for each in result["explanation"]["for"]} == {"tag pair"}
+
+
+def test_spans_looked_up_together_get_what_each_does_alone(known, ngram_model):
+    features = ngram.load(Model.load(ngram_model)).first.features
+    rows = np.hstack([features.views.vocabulary.rows(as_prepared(each)) for each in known * 2])
+    spans = [(0, 900), (100, 1000), (998, 1000), (50, 60), (10, 13), (1000, 9000), (6000, 6900), (9000, 9100)]
+    assert rows.shape[1] > 9100
+    for (start, end), (found, values) in zip(spans, features.of_spans(rows, spans), strict=True):
+        expected = features(rows[:, start:end])
+        assert found.tolist() == expected[0].tolist() and values.tolist() == expected[1].tolist()

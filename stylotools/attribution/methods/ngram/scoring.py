@@ -1,8 +1,10 @@
 """A linear model over n-grams: its features, its scores, and each feature's share of them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import pairwise, takewhile
+from operator import ge
 from typing import Any, Self
 
 import numpy as np
@@ -14,10 +16,23 @@ from stylotools.core.models import Model
 from stylotools.core.records import Record
 from stylotools.features.calibration import Floats, Numbers
 from stylotools.features.explanation import example, for_and_against, passages, per_thousand, strongest
-from stylotools.features.ngrams import PACKED_BITS, Block, Keys, NgramIndex, block_of, packed_keys, unpacked
+from stylotools.features.ngrams import (
+    PACKED_BITS,
+    Block,
+    Keys,
+    NgramIndex,
+    block_of,
+    packed_keys,
+    tally_known,
+    unpacked,
+)
 from stylotools.text.tokens import Prepared, Span
 
 Values = NDArray[np.float32]
+
+_TOKENS_AT_ONCE, _SPANS_AT_ONCE = 7000, 100
+# NumPy gathers rows fastest if they have one of these sizes in bytes.
+_QUICK_ROWS = (1, 2, 4, 8, 16, 32)
 
 
 @dataclass(frozen=True)
@@ -73,17 +88,34 @@ class NgramFeatures:
     damping: Values
 
     @cached_property
-    def _block_starts(self) -> Numbers:
-        return block_of(self.index.keys).searchsorted(np.arange(len(self.views.blocks) + 1))
+    def _block_starts(self) -> NDArray[np.int32]:
+        return block_of(self.index.keys).searchsorted(np.arange(len(self.views.blocks) + 1)).astype(np.int32)
 
     def counts(self, rows: Rows) -> tuple[NDArray[np.int32], Numbers]:
         return self.index.counts(self.views.keys(rows).ravel())
 
     def __call__(self, rows: Rows) -> tuple[NDArray[np.int32], Values]:
         """The features that a passage has, and their values, with each block scaled to length one."""
-        features, counts = self.counts(rows)
+        return self._valued(*self.counts(rows))
+
+    def of_spans(self, rows: Rows, spans: list[Span]) -> Iterator[tuple[NDArray[np.int32], Values]]:
+        """The same for parts of a text. Neighbouring spans are looked up together."""
+        low = high = 0
+        for number, (start, end) in enumerate(spans):
+            if end - start < WIDEST:
+                yield self(rows[:, start:end])
+                continue
+            if start < low or end > high:
+                ends = (later for _, later in spans[number : number + _SPANS_AT_ONCE])
+                low, high = start, max([end, *takewhile(partial(ge, start + _TOKENS_AT_ONCE), ends)])
+                keys = self.views.keys(rows[:, low:high])
+                found = self.index.features(keys.ravel()).reshape(keys.shape)
+            yield self._valued(*tally_known(found[:, start - low : end - low - WIDEST + 1].ravel()))
+
+    def _valued(self, features: NDArray[np.int32], counts: Numbers) -> tuple[NDArray[np.int32], Values]:
         values = self.damping.take(counts, mode="clip") * self.scales.take(features)
-        for block in np.split(values, features.searchsorted(self._block_starts[1:-1])):
+        for first, last in pairwise(features.searchsorted(self._block_starts).tolist()):
+            block = values[first:last]
             block /= np.sqrt(block @ block + 1e-12)
         return features, values
 
@@ -114,12 +146,17 @@ class NgramScorer:
         arrays = (model.array(f"{name}.npy") for name in ("weights", "steps", "usual", "rates"))
         return cls(NgramFeatures(views, index, scales, damping_of(settings)), *arrays)
 
+    @cached_property
+    def _padded_weights(self) -> NDArray[Any]:
+        size = self.weights.shape[1] * self.weights.itemsize
+        spare = min((quick - size for quick in _QUICK_ROWS if quick >= size), default=0) // self.weights.itemsize
+        return np.pad(self.weights, ((0, 0), (0, spare))) if spare else self.weights
+
     def scores(self, text: Prepared, spans: list[Span]) -> tuple[Floats, Floats]:
         rows, found = self.features.views.vocabulary.rows(text), []
-        for start, end in spans:
-            features, values = self.features(rows[:, start:end])
-            weights = self.weights.take(features, axis=0).astype(np.float32, copy=False)
-            found.append((values * self.steps.take(features)) @ weights)
+        for features, values in self.features.of_spans(rows, spans):
+            weights = self._padded_weights.take(features, axis=0).astype(np.float32, copy=False)
+            found.append(((values * self.steps.take(features)) @ weights)[: self.weights.shape[1]])
         each, lengths = np.array(found, float), np.array([end - start for start, end in spans], float)
         # A mean and not a sum: a book's segments share its topic and narrator, so they are not separate witnesses.
         return each, lengths @ each / lengths.sum()
