@@ -8,7 +8,7 @@ The baselines' start-up is left out, and ours is counted. STYLO_SPACY names en_c
 import os
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import mean, median
 
@@ -16,6 +16,8 @@ from harness import HERE, SPACY, Run, baseline, scratch, shell, table
 
 PAIRS = '"$CORPORA"/gutenberg-pairs/pairs.jsonl.gz'
 BASELINE_TEXTS = 60
+# `text` and `jobs` take the best of alternating runs, as a shared machine's speed drifts by more than is measured.
+ROUNDS = 3
 RELEASE = os.environ.get("STYLO_RELEASE")
 EARLIER = f"PYTHONPATH={shlex.quote(RELEASE or '')} "
 Rows = Iterator[list[object]]
@@ -48,40 +50,48 @@ def unmask() -> Rows:
     yield row("`stylo-unmask`, a pair", f"{mean(loops):.1f} s", f"{each * 1000:.1f} ms", mean(loops) / each, run)
 
 
+def quickest(runs: Iterable[Run]) -> Run:
+    return min(runs, key=lambda run: run.seconds)
+
+
 def text() -> Rows:
     tokens = sum(shell("stylo-tag -j2 books.jsonl | jq '.tokens | length'").records)
     shell(f"head -n {BASELINE_TEXTS} books.jsonl > few.jsonl")
-    tagger, cnn = (baseline(name, SPACY, "few.jsonl").record for name in ("spacy_tagger", "plain_cnn"))
     for name, flags in (("paper", "--arch paper --epochs 1"), ("default", "")):
         training = f'stylo-train attribute -qj2 {flags} "$CORPORA"/pan12/train.jsonl.gz -o '
         shell(training + name + (f"; {EARLIER}{training}earlier-{name}" if RELEASE else ""))
-    for name, command, theirs in (
-        ("`stylo-tag`", "stylo-tag", tagger),
-        ("Text to attribution, paper's CNN", "stylo-attribute -m paper", cnn),
-        ("Text to attribution, default", "stylo-attribute -m default", cnn),
+    for name, command, script in (
+        ("`stylo-tag`", "stylo-tag -q", "spacy_tagger"),
+        ("Text to attribution, paper's CNN", "stylo-attribute -q -m paper", "plain_cnn"),
+        ("Text to attribution, default", "stylo-attribute -q -m default", "plain_cnn"),
     ):
-        run = shell(f"{command} books.jsonl >/dev/null", one_core=True)
-        rates = theirs["tokens"] / theirs["seconds"], tokens / run.seconds
+        baselines, ours, earlier = [], [], []
+        for _ in range(ROUNDS):
+            baselines.append(baseline(script, SPACY, "few.jsonl").record)
+            ours.append(shell(f"{command} books.jsonl >/dev/null", one_core=True))
+            if RELEASE:
+                old = command.replace("-m ", "-m earlier-")
+                earlier.append(shell(f"{EARLIER}{old} books.jsonl >/dev/null", one_core=True))
+        run = quickest(ours)
+        rates = max(each["tokens"] / each["seconds"] for each in baselines), tokens / run.seconds
         yield row(f"{name}, tokens a second", f"{rates[0]:,.0f}", f"{rates[1]:,.0f}", rates[1] / rates[0], run)
         if RELEASE:
-            then = shell(f"{EARLIER}{command.replace('-m ', '-m earlier-')} books.jsonl >/dev/null", one_core=True)
-            yield row(
-                "The same, against that release",
-                f"{then.seconds:.1f} s, {then.peak_mb:.0f} MB",
-                f"{run.seconds:.1f} s",
-                then.seconds / run.seconds,
-                run,
-            )
+            then = quickest(earlier)
+            figures = f"{then.seconds:.1f} s, {then.peak_mb:.0f} MB", f"{run.seconds:.1f} s"
+            yield row("The same, against that release", *figures, then.seconds / run.seconds, run)
 
 
 def jobs() -> Rows:
-    """The best of three alternating runs, because a shared machine's speed drifts by more than is measured here."""
+    """Two separate commands at once show how much the machine's second core is worth."""
     shell("head -n 500 many.jsonl > some.jsonl")
     for command, inputs in (("tag", "books.jsonl"), ("unmask", "some.jsonl"), ("verify", "some.jsonl")):
-        runs = [shell(f"stylo-{command} -j {count} {inputs} >/dev/null") for count in (1, 2) * 3]
-        one, two = (min(runs[first::2], key=lambda run: run.seconds) for first in (0, 1))
+        alone = f"stylo-{command} -q {inputs} >/dev/null"
+        runs = [shell(each) for each in (alone, f"{alone} -j 2", f"{alone} & {alone}; wait $!") * ROUNDS]
+        one, two, both = (quickest(runs[first::3]) for first in range(3))
         name = f"`stylo-{command} -j 2`, against `-j 1`"
         yield row(name, f"{one.seconds:.1f} s", f"{two.seconds:.1f} s", one.seconds / two.seconds, two)
+        times = f"{2 * one.seconds:.1f} s", f"{both.seconds:.1f} s"
+        yield row("Two runs at once, against one after the other", *times, 2 * one.seconds / both.seconds, both)
 
 
 def start() -> Rows:

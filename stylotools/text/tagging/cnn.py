@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -56,7 +57,7 @@ def token_features(token: str) -> list[str]:
 
 def feature_rows(rows: Mapping[str, int], token: str) -> list[int]:
     """A token's rows in the embedding table. Row 0 stands for any unknown feature."""
-    return [rows.get(feature, 0) for feature in token_features(token)]
+    return list(map(rows.get, token_features(token), repeat(0)))
 
 
 class _Vectors(TypeColumn):
