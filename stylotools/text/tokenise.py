@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _RULES = "tokeniser.json"
 # The search for affixes is quadratic in the length of a run without spaces.
 _LONGEST_RUN = 200
-_LARGEST_VOCABULARY = 150_000
+_LARGEST_VOCABULARY, _MOST_FRAMES = 150_000, 10_000
 _ALIGNMENT_REACH = 200
 _MARKS = r"""[.,;:!?"'()\[\]_*“”‘’—–-]{0,6}"""
 _FRAMED_WORD = re.compile(rf"({_MARKS})([A-Za-z][a-z]{{2,40}})((?:['’]s)?{_MARKS})").fullmatch
@@ -86,7 +86,8 @@ class _RunSplitter:
     def __init__(self, types: WordTypes, split: Splitter) -> None:
         self.types = types
         self._split: Callable[[str], list[str]] = lru_cache(5000)(split)
-        self._frames = lru_cache(10_000)(self._frame)
+        # Not an lru_cache of a method: that cycle would keep a replaced table of types until a full collection.
+        self._frames: dict[tuple[str, bool, str], tuple[array[int], int | None]] = {}
         self._special_words = split.special_words if isinstance(split, SplittingRules) else None
 
     def __call__(self, run: str) -> "array[int]":
@@ -109,7 +110,7 @@ class _RunSplitter:
         before, word, after = found.groups()
         if word in self._special_words or word.endswith("www"):
             return None
-        frame, slot = self._frames(before, word[0] < "a", after)
+        frame, slot = self._frames.get(key := (before, word[0] < "a", after)) or self._frame(*key)
         if slot is None:
             return None
         entries = frame[:]
@@ -123,7 +124,10 @@ class _RunSplitter:
         stand_in = _STAND_IN.capitalize() if capital else _STAND_IN
         entries = self._in_full(before + stand_in + after)
         ids = entries[::2]
-        return entries, 2 * ids.index(self.types[stand_in]) if self.types[stand_in] in ids else None
+        frame = entries, 2 * ids.index(self.types[stand_in]) if self.types[stand_in] in ids else None
+        if len(self._frames) < _MOST_FRAMES:
+            self._frames[before, capital, after] = frame
+        return frame
 
     def _in_full(self, run: str) -> "array[int]":
         entries = array("i")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar, cast
-from weakref import WeakValueDictionary
+from weakref import WeakValueDictionary, ref
 
 import numpy as np
 import orjson
@@ -94,7 +94,7 @@ class SideReader:
         self._prepare = prepare
         self._read = LRUCache[frozenset[bytes], Side](_CACHE_BYTES, _size)
         self._texts: WeakValueDictionary[bytes, Prepared] = WeakValueDictionary()
-        self._types = 0
+        self._types = ref(current_types())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SideReader, (self._prepare,)
@@ -110,8 +110,8 @@ class SideReader:
 
     def __call__(self, documents: list[Document]) -> Side:
         """Sorted and without repeats, so that the names, order and copies of a side's files do not matter."""
-        if self._types != id(current_types()):  # a side would keep its table of word types alive
-            self._types = id(current_types())
+        if self._types() is not (types := current_types()):  # a side would keep its table of word types alive
+            self._types = ref(types)
             self._read.clear()
         key = frozenset(map(_content, documents))
         if (side := self._read.get(key)) is None:
