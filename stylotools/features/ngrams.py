@@ -19,7 +19,7 @@ PACKED_BITS = 20
 _BLOCK_SHIFT = 60
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _SHARED_SLOT = -2
-_QUICKLY_SEARCHED = 500
+_QUICKLY_SEARCHED, _KEYS_AT_ONCE = 500, 100_000
 
 
 def hashed(views: Views, block: Block) -> Keys:
@@ -113,6 +113,8 @@ class NgramIndex:
 
     def features(self, keys: Keys) -> NDArray[np.int32]:
         """Each key's feature, or UNKNOWN."""
+        if len(keys) > _KEYS_AT_ONCE:  # to bound the memory
+            return np.concatenate(list(map(self.features, np.array_split(keys, len(keys) // _KEYS_AT_ONCE + 1))))
         features = self._slots.take(self._slot_of(keys))
         unsure = np.flatnonzero(features == _SHARED_SLOT)
         if len(unsure):

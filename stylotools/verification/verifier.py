@@ -81,15 +81,18 @@ class Verifier:
     def _objection(self, side: Side) -> str | None:
         return self._prose.objection(side.tokens, "text")
 
-    def _prose_of(self, side: Side) -> Side:
-        """A known text that is a list, or in another language, would only blur the rest."""
+    def _prose_of(self, side: Side) -> Side | None:
+        """A known text that is a list, or in another language, would only blur the rest.
+
+        None if nothing is left out: a side that held itself as a fact would be a cycle, and stay in memory.
+        """
         check = replace(self._prose, shortest=1)
         prose = [text for text in side.texts if not check.objection(text.tokens)] if len(side.texts) > 1 else []
-        return Side(prose) if 0 < len(prose) < len(side.texts) else side
+        return Side(prose) if 0 < len(prose) < len(side.texts) else None
 
     def _case(self, pair: Pair, known: Side, questioned: Side) -> Case | str:
         """What is compared, or why nothing can be."""
-        known = known.fact(self._prose_of) if self._weighs_each_known else known
+        known = (known.fact(self._prose_of) or known) if self._weighs_each_known else known
         for name, side in (("known", known), ("questioned", questioned)):
             if objection := side.fact(self._objection):
                 return f"the {name} {objection}"

@@ -4,7 +4,7 @@ import gc
 import weakref
 
 import pytest
-from support import voice
+from support import FIXTURES, voice
 
 from stylotools import api
 from stylotools.text import word_types
@@ -22,6 +22,8 @@ STAGES = {
     "segment": api.Segmenter,
     "unmask": lambda _: as_pair(api.Unmasker()),
     "verify": lambda _: as_pair(api.Verifier()),
+    "verify by all methods": lambda _: as_pair(api.Verifier(method="all")),
+    "verify by format 1": lambda _: as_pair(api.Verifier(FIXTURES / "format-1/verify")),
 }
 
 
