@@ -58,8 +58,10 @@ def clustering(
     groups: int | None,
     lang: str | None,
     files: dict[str, PathName | None],
+    advise: Advise | None = None,
 ) -> Survey:
     from stylotools.exploration.cluster import Clusterer, Counted, Settings
+    from stylotools.exploration.trees import clean_cuts
     from stylotools.report.rows import matrix
 
     counts = list(mfw) if isinstance(mfw, Iterable) else [100 if mfw is None else mfw]
@@ -80,6 +82,8 @@ def clustering(
 
     def combine(texts: list[Counted]) -> list[Record]:
         found = clusterer(texts)
+        if advise and groups not in (None, 1, len(texts), *clean_cuts(found.tree)):
+            advise(f"the tree does not settle {groups} groups, so they are partly arbitrary; leave out --groups")
         names = [each["id"] for each in found.placements]
         writers: dict[str, Callable[[], bytes]] = {
             "tree": lambda: found.tree.newick(names).encode(),

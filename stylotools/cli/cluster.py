@@ -65,7 +65,8 @@ def cluster(
     from stylotools.api.exploring import clustering
 
     items = inputs.items()
-    return results.survey("cluster", outputs, clustering(distance, mfw, culling, linkage, groups, lang, files), items)
+    survey = clustering(distance, mfw, culling, linkage, groups, lang, files, outputs.advise)
+    return results.survey("cluster", outputs, survey, items)
 
 
 MANUAL = {

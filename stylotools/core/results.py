@@ -187,7 +187,10 @@ def parse_result(record: Record) -> Attribution | Answer:
         return Attribution.parse(record)
     if "value" in record:
         return Answer.parse(record)
-    raise RecordError("the record has neither 'predicted' nor 'value'", "score attributions or same-author answers")
+    raise RecordError(
+        "the record has neither 'predicted' nor 'value'",
+        "give the output of a command that answers, such as stylo-verify",
+    )
 
 
 def parse_entry(record: Record) -> Attribution | Answer | Reject:

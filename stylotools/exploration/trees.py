@@ -65,10 +65,14 @@ def silhouette(distances: Floats, groups: Numbers) -> float:
     return float(np.mean((sizes[groups] > 1) * (nearest - within) / np.maximum(1e-12, np.maximum(nearest, within))))
 
 
-def best_cut(tree: Tree, distances: Floats) -> Numbers:
-    """No cut goes through a branching of many, where the tree does not say which belong together."""
+def clean_cuts(tree: Tree) -> list[int]:
+    """The numbers of groups that cut through no branching of many, where the tree does not say which go together."""
     ordered = sorted(tree.heights, reverse=True)
-    whole = [count for count in range(2, len(ordered) + 1) if ordered[count - 2] > ordered[count - 1]] or [1]
+    return [count for count in range(2, len(ordered) + 1) if ordered[count - 2] > ordered[count - 1]]
+
+
+def best_cut(tree: Tree, distances: Floats) -> Numbers:
+    whole = clean_cuts(tree) or [1]
     tried = np.unique(np.geomspace(1, max(1, 2 * len(whole) // 3), _CUTS_TRIED).round().astype(int))
     cuts = [cut(tree, whole[at - 1]) for at in tried]
     return max(cuts, key=lambda groups: round(silhouette(distances, groups), 6)) if cuts[1:] else cuts[0]

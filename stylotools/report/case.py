@@ -53,7 +53,8 @@ class CaseReport:
 
     @property
     def subject(self) -> str:
-        return file_name(self.result.id)
+        tried = isinstance(self.result, Answer) and self.result.known_author
+        return file_name(self.result.id.removesuffix(f"::{tried}") if tried else self.result.id)
 
     @property
     def title(self) -> str:

@@ -96,3 +96,11 @@ def test_limits_and_misuse_are_named():
 def test_an_id_in_a_table_is_no_formula(tmp_path):
     api.cluster([each | {"id": f"={each['id']}"} for each in TEXTS], mfw=20, distances=tmp_path / "d.csv")
     assert table_in(tmp_path / "d.csv")[0][0] == "'=0-0"
+
+
+def test_groups_that_the_tree_does_not_settle_are_warned_of():
+    draw = np.random.default_rng(0)
+    words = ["".join(letters) for letters in draw.choice(list("bcdfg"), (300, 6))]
+    noise = [{"text": " ".join(draw.choice(words, 500))} for _ in range(30)]
+    assert "partly arbitrary" in stylo("cluster", "--mfw", "10:290:70", "--groups", "2", stdin=noise).stderr
+    assert not stylo("cluster", "--mfw", "100", "--groups", "2", stdin=noise).stderr

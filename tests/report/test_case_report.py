@@ -135,3 +135,10 @@ def test_the_nightly_page_is_short_and_ranked(tmp_path):
     ]
     assert "could flag about 100." in words(root) and "once in 100 such collections" in words(root)
     assert len(root.xpath("//tr[not(ancestor::details)]")) == 5 and not root.xpath("//script")
+
+
+def test_a_text_that_was_tried_against_many_keeps_its_own_name(case, tmp_path):
+    (answer,) = api.read(case / "answer.jsonl")
+    answer |= {"id": "inbox/loose.txt::ann", "known": answer["known"] | {"author": "ann"}}
+    stylo("report", "-o", tmp_path / "r.html", stdin=[answer])
+    assert lxml.html.fromstring((tmp_path / "r.html").read_text()).findtext(".//h1") == "Did ann write loose.txt?"
