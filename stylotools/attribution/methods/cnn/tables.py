@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from stylotools.attribution.vocabulary import Rows
 from stylotools.core.models import Model
-from stylotools.features.calibration import Floats, Numbers
+from stylotools.features.calibration import Floats, Numbers, softmax
 from stylotools.runtime.onnx_session import Graph
 
 Values = NDArray[np.float32]
@@ -54,9 +54,7 @@ class TableNetwork:
         for length, group in groupby(segments, lambda each: each.shape[1]):
             alike, size = list(group), max(1, _BATCH_TOKENS[self._model.device] // length)
             found += [self._pooled(alike[at : at + size]) for at in range(0, len(alike), size)]
-        scores = np.maximum(np.concatenate(found) + self._bias, 0) @ self._output[:-1] + self._output[-1]
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return softmax(np.maximum(np.concatenate(found) + self._bias, 0) @ self._output[:-1] + self._output[-1])
 
     def _pooled(self, batch: list[Rows]) -> Values:
         """Word and tag are added once for each distinct pair of them."""
